@@ -2,13 +2,19 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench picture compiled
+.PHONY: run test test-windows lint bench picture compiled
 
 run: compiled
 	@$(BIN)/bbcrun --pace=arm2 --example rheolism
 
 test: .venv/ready-for-checks compiled
 	$(BIN)/pytest -n auto -q
+
+# What Wine needs is downloaded to WINDOWS, once.
+WINDOWS ?= .venv/windows
+WINDOWS_TESTS ?= tests/files tests/frontends tests/tools/test_bbctool.py
+test-windows: .venv/created
+	@tests/under_wine.sh $(WINDOWS) -m pytest -q -p no:cacheprovider $(WINDOWS_TESTS)
 
 lint: .venv/ready-for-checks
 	$(BIN)/ruff check .

@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 COMMAND = [sys.executable, "-c", "import sys; from bbcbasic.cli import main; sys.exit(main())"]
 ROOT = Path(__file__).parent.parent
 RHEOLISM = str(ROOT / "programs" / "rheolism.bas")
+TIME_LIMIT = 60
+"""Seconds allowed to any subprocess, so that a fault fails a test and does not hang the suite."""
 
 
 def program(*lines, name="p.bas"):
@@ -18,4 +21,8 @@ def program(*lines, name="p.bas"):
 def spawn(*words, **options):
     """For what needs a process of its own: real pipes and signals."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *words], **pipes | options)
+    process = subprocess.Popen([*COMMAND, *words], **pipes | options)
+    limit = threading.Timer(TIME_LIMIT, process.kill)
+    limit.daemon = True
+    limit.start()
+    return process

@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from bbcrun_command import TIME_LIMIT
 
 from bbcbasic import Session
 
@@ -55,7 +56,12 @@ def test_commands_print_what_is_shown(page):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for command, shown in exchanges(page, "console", "$ "):
         done = subprocess.run(
-            f"({command}) 2>&1", shell=True, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+            f"({command}) 2>&1",
+            shell=True,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=TIME_LIMIT,
         )
         assert (command, done.stdout.decode(), done.returncode) == (command, shown, 0)
 

@@ -6,12 +6,11 @@ import re
 import select
 import signal
 import struct
-import subprocess
 import time
 from contextlib import contextmanager, suppress
 
 import pytest
-from bbcrun_command import COMMAND, RHEOLISM, program
+from bbcrun_command import RHEOLISM, program, spawn
 
 termios = pytest.importorskip("termios")
 fcntl = pytest.importorskip("fcntl")
@@ -29,8 +28,8 @@ class Terminal:
         self._decoder = codecs.getincrementaldecoder("utf-8")()
         self.resize(*size)
         self.settings_before = termios.tcgetattr(self.slave)
-        self.process = subprocess.Popen(
-            [*COMMAND, *words],
+        self.process = spawn(
+            *words,
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
