@@ -9,7 +9,7 @@ from contextlib import suppress
 from numbers import Integral, Real
 from operator import index
 from os import PathLike, fspath
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -17,10 +17,14 @@ from bbcbasic.compiler.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Quit
 from bbcbasic.program.forms import LoadError, load_program
 from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.riscos.files import DEFAULT_QUOTA, Files
 from bbcbasic.riscos.host import NoHost
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime import reals
 from vdu import Vdu
+
+if TYPE_CHECKING:
+    from bbcbasic.prompt.prompt import Prompt
 
 __all__ = ["Session"]
 
@@ -33,7 +37,8 @@ class Session:
     """A headless machine, in MODE 12, on the virtual clock. Sessions share nothing.
 
     `seed` starts RND as RND(-seed) would, or at random if it is None. `root` is the only folder that
-    programs can reach. `memory` is in bytes. `time_limit` is the real seconds allowed to each call.
+    programs can reach. `memory` is in bytes, as is `quota`, which is what programs may add to that folder.
+    `time_limit` is the real seconds allowed to each call.
     """
 
     def __init__(
@@ -43,18 +48,36 @@ class Session:
         root: str | PathLike[str] = ".",
         memory: int = 8 * 2**20,
         time_limit: float | None = None,
+        quota: int = DEFAULT_QUOTA,
     ) -> None:
         # The command imports this module too, and most of its runs need no prompt.
         from bbcbasic.prompt.prompt import Prompt
 
         if time_limit is not None and not time_limit > 0:
             raise ValueError(f"time_limit must be above 0, not {time_limit}")
+        if index(quota) < 0:
+            raise ValueError(f"quota must be 0 or more, not {quota}")
         if not os.path.isdir(root):
             raise NotADirectoryError(f"root: {fspath(root)} is not a folder")
         self._listener = _Listener()
-        self._machine = Machine(host=self._listener, root=root, memory=index(memory), time_limit=time_limit)
-        self._interpreter = Interpreter(self._machine, seed=None if seed is None else index(seed))
-        self._prompt = Prompt(self._interpreter)
+        files = Files(root, quota=index(quota))
+        machine = Machine(host=self._listener, files=files, memory=index(memory), time_limit=time_limit)
+        interpreter = Interpreter(machine, seed=None if seed is None else index(seed))
+        self._parts: tuple[Interpreter, Prompt] | None = interpreter, Prompt(interpreter)
+
+    def close(self) -> None:
+        """Close the program's files and let go of the machine. Any later use is a ValueError."""
+        if self._parts:
+            interpreter, self._parts = self._interpreter, None
+            interpreter.close()
+            interpreter.machine.close()
+
+    def __enter__(self) -> Self:
+        self._open_parts()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     @property
     def vdu(self) -> Vdu:
@@ -79,8 +102,9 @@ class Session:
 
     def execute(self, text: str, keys: str = "") -> str:
         """Take lines as if typed at the prompt, numbered ones and commands too; return the text printed."""
+        _, prompt = self._open_parts()
         lines = re.split(r"\r\n?|\n", text)
-        return self._attempt(lambda: self._prompt.enter_lines(lines if lines[-1] else lines[:-1]), keys)
+        return self._attempt(lambda: prompt.enter_lines(lines if lines[-1] else lines[:-1]), keys)
 
     def evaluate(self, expression: str) -> Any:
         """The value of a BASIC expression: an int, a float or a str."""
@@ -129,6 +153,19 @@ class Session:
         png = io.BytesIO()
         image.resize(size, Image.Resampling.NEAREST).save(png, "PNG")
         return png.getvalue()
+
+    def _open_parts(self) -> tuple[Interpreter, "Prompt"]:
+        if self._parts is None:
+            raise ValueError("the Session is closed")
+        return self._parts
+
+    @property
+    def _interpreter(self) -> Interpreter:
+        return self._open_parts()[0]
+
+    @property
+    def _machine(self) -> Machine:
+        return self._interpreter.machine
 
     def _attempt(self, action: Callable[[], object], keys: str) -> str:
         self._machine.keyboard.use_script(keys)

@@ -58,6 +58,10 @@ class Interpreter:
     def clear(self) -> None:
         self.state.clear()
 
+    def close(self) -> None:
+        """Drop all compiled code."""
+        self._dispatcher.drop_code()
+
     def install(self, name: str) -> None:
         self.state.install(name)
 

@@ -10,7 +10,7 @@ from oaknut.dfs.formats import WATFORD_DFS_80T_SINGLE_SIDED
 from oaknut.file import Access
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.files import DiscError, Files, disc
+from bbcbasic.riscos.files import DiscError, Files, quota
 from bbcbasic.riscos.machine import Machine
 
 PROGRAM = b'\r\x00\x0a\x09\xf1"hi"\r\xff'
@@ -178,14 +178,14 @@ def test_writes_stay_in_memory_with_one_notice(make):
 
 
 def test_writes_in_memory_are_limited(monkeypatch):
-    monkeypatch.setattr(disc, "ROOM_FOR_WRITES", 5000)
+    monkeypatch.setattr(quota, "ROOM_IN_MEMORY", 5000)
     files, _ = mount(make_dfs())
     for _ in range(3):
         files.save("again", bytes(3000))
     with pytest.raises(BasicError, match="Disc full"):
         files.save("more", bytes(3000))
-    with pytest.raises(BasicError, match="Disc full"):
-        files.handles[files.open_out("more")].resize(3000)
+    with pytest.raises(BasicError, match=r"Disc full$"):
+        files.handles[files.open_out("again")].resize(6000)
 
 
 def test_a_locked_file_on_a_disc():

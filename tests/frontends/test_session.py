@@ -1,7 +1,9 @@
 import doctest
+import gc
 import io
 import math
 import re
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -160,3 +162,32 @@ def test_the_manual_runs_as_written(monkeypatch):
     test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert (failed, attempted > 10) == (0, True)
+
+
+def test_closing_closes_the_files_and_frees_the_machine():
+    with Session() as basic:
+        basic.execute('f=OPENOUT"log":FOR i=1 TO 300:BPUT#f,65:NEXT')
+        screen = weakref.ref(basic.vdu)
+    gc.collect()
+    assert (screen(), Path("log").read_text()) == (None, "A" * 300)
+    basic.close()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        Session.run,
+        Session.__enter__,
+        lambda basic: basic.execute(""),
+        lambda basic: basic.evaluate("1"),
+        lambda basic: basic.load(RHEOLISM),
+        lambda basic: basic["x"],
+        lambda basic: basic.__setitem__("x", 1),
+        lambda basic: basic.vdu,
+    ],
+)
+def test_a_closed_session_says_so(use):
+    basic = Session()
+    basic.close()
+    with pytest.raises(ValueError, match="the Session is closed"):
+        use(basic)

@@ -2,6 +2,7 @@
 
 from bbcbasic.riscos.files.faults import DiscError
 from bbcbasic.riscos.files.filing import Files, Loaded, is_disc_image
+from bbcbasic.riscos.files.quota import DEFAULT_QUOTA
 from bbcbasic.riscos.files.stamps import BASIC, DATA, TEXT
 
-__all__ = ["BASIC", "DATA", "TEXT", "DiscError", "Files", "Loaded", "is_disc_image"]
+__all__ = ["BASIC", "DATA", "DEFAULT_QUOTA", "TEXT", "DiscError", "Files", "Loaded", "is_disc_image"]

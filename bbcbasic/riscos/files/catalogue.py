@@ -85,7 +85,7 @@ def file_info(machine: Machine, tail: str) -> None:
 @command("Free")
 def free(machine: Machine, tail: str) -> None:
     """Show how much more can be written."""
-    say(machine, f"Bytes free {machine.files.volume.free_space():,}")
+    say(machine, f"Bytes free {machine.files.free_space():,}")
 
 
 def show_catalogue(machine: Machine, directory: Place) -> None:

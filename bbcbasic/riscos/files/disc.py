@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO
@@ -13,9 +14,6 @@ from bbcbasic.riscos.files.volume import READ, WRITE, Entry, Place, Side
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
-
-ROOM_FOR_WRITES = 64 * 2**20
-_ROOM_FOR_A_NAME = 1024
 
 
 class Node:
@@ -62,7 +60,6 @@ class Disc:
         self._top = top
         self._sides = sides
         self._on_first_write: Callable[[], object] | None = on_first_write
-        self._room = ROOM_FOR_WRITES
 
     def anchor(self, name: str, current: Place) -> tuple[Place, str]:
         return anchor_in_tree(name, self.root, current)
@@ -102,7 +99,7 @@ class Disc:
         return _Writer(node, self._change) if writable else io.BytesIO(node.data)
 
     def store(self, directory: Place, leaf: str, old: Entry | None, data: bytes, stamp: Stamp) -> Entry:
-        self._change(len(data) - (old.length if old else -_ROOM_FOR_A_NAME))
+        self._change()
         if old:
             node = Node(old.place[-1], stamp, old.attributes, data)
         else:
@@ -111,13 +108,13 @@ class Disc:
         return self._add(directory, node)
 
     def make_directory(self, directory: Place, leaf: str) -> Place:
-        self._change(_ROOM_FOR_A_NAME)
+        self._change()
         return self._add(directory, Node(leaf, attributes=0, read_children=tuple)).place
 
     def remove(self, entry: Entry) -> None:
         if self._node(entry.place).children:
             raise FileFault.NOT_EMPTY()
-        self._change(-entry.length - _ROOM_FOR_A_NAME)
+        self._change()
         self._take(entry.place)
 
     def rename(self, entry: Entry, directory: Place, leaf: str) -> None:
@@ -136,7 +133,7 @@ class Disc:
         self._node(entry.place).attributes = attributes & 0xFF
 
     def free_space(self) -> int:
-        return self._room
+        return sys.maxsize  # the quota is the only bound
 
     def _node(self, place: Place) -> Node:
         node = self._top
@@ -153,11 +150,7 @@ class Disc:
     def _take(self, place: Place) -> Node:
         return self._node(place[:-1]).children.pop(fold(place[-1]))
 
-    def _change(self, growth: int = 0) -> None:
-        if growth > self._room:
-            hint = f"Writes to a disc image stay in memory, and can add {ROOM_FOR_WRITES >> 20}M at most."
-            raise FileFault.DISC_FULL(hint=hint)
-        self._room -= growth
+    def _change(self) -> None:
         if self._on_first_write:
             notify, self._on_first_write = self._on_first_write, None
             notify()
@@ -212,25 +205,20 @@ class DfsDisc(Disc):
 class _Writer(io.BytesIO):
     """A file open for update, which gives its bytes back to its node when flushed or closed."""
 
-    def __init__(self, node: Node, change: Callable[[int], None]) -> None:
+    def __init__(self, node: Node, change: Callable[[], None]) -> None:
         super().__init__(node.data)
         self._node = node
         self._change = change
-        self._length = len(node.data)
 
     def write(self, data: "ReadableBuffer", /) -> int:
-        self._resize(max(self._length, self.tell() + memoryview(data).nbytes))
+        self._change()
         return super().write(data)
 
     def truncate(self, size: int | None = None, /) -> int:
         """Unlike BytesIO, but like a real file, this also extends."""
         size = self.tell() if size is None else size
-        if size <= self._length:
-            self._resize(size)
-            return super().truncate(size)
-        self.seek(size - 1)
-        self.write(b"\0")
-        return size
+        self.write(bytes(max(0, size - self.seek(0, io.SEEK_END))))
+        return super().truncate(size)
 
     def flush(self) -> None:
         self._node.data = self.getvalue()
@@ -239,7 +227,3 @@ class _Writer(io.BytesIO):
         if not self.closed:
             self.flush()
         super().close()
-
-    def _resize(self, length: int) -> None:
-        self._change(length - self._length)
-        self._length = length

@@ -33,6 +33,7 @@ class FileFault(Enum):
     LOCKED = 195, "'{}' is locked"
     EXISTS = 196, "'{}' already exists"
     DISC_FULL = 198, "Disc full"
+    OVER_QUOTA = 198, "Disc full: the --quota is used up"
     TOO_BIG = 198, "File too big"
     DISC_ERROR = 199, "Disc error: {}"
     READ_ONLY = 201, "The folder is read-only"

@@ -11,6 +11,7 @@ from bbcbasic.riscos.files.finder import Finder
 from bbcbasic.riscos.files.folder import HostFolder
 from bbcbasic.riscos.files.handles import Handles, OpenFile, check_size
 from bbcbasic.riscos.files.names import Location
+from bbcbasic.riscos.files.quota import DEFAULT_QUOTA, Quota
 from bbcbasic.riscos.files.stamps import BASIC_TEXT, DATA, Stamp, split_suffix
 from bbcbasic.riscos.files.volume import IMAGE_EXTENSIONS, LOCKED, Entry, Place, Volume
 
@@ -30,10 +31,13 @@ class Loaded(NamedTuple):
 
 
 class Files(Finder):
-    """One machine's filing system."""
+    """One machine's filing system. `quota` is the bytes that may be added to it."""
 
-    def __init__(self, root: str | os.PathLike[str] = ".", *, volume: Volume | None = None) -> None:
+    def __init__(
+        self, root: str | os.PathLike[str] = ".", *, volume: Volume | None = None, quota: int = DEFAULT_QUOTA
+    ) -> None:
         super().__init__(volume or HostFolder(root))
+        self.quota = Quota(quota, in_memory=self.volume.is_disc)
         self.handles = Handles()
         self.exec_handle = 0
         self.spool_handle = 0
@@ -46,11 +50,13 @@ class Files(Finder):
         self._listed: dict[Place, list[Entry]] = {}
 
     @classmethod
-    def on_disc(cls, path: str | os.PathLike[str], notify: Callable[[str], object]) -> "Files":
+    def on_disc(
+        cls, path: str | os.PathLike[str], notify: Callable[[str], object], *, quota: int = DEFAULT_QUOTA
+    ) -> "Files":
         """The filing system of a disc image, which is never changed. Raises DiscError."""
         from bbcbasic.riscos.files.images import read_image
 
-        return cls(volume=read_image(os.fspath(path), notify))
+        return cls(volume=read_image(os.fspath(path), notify), quota=quota)
 
     def attach(self, machine: "Machine") -> None:
         """Join the machine whose clock dates files and whose system variables appear in names."""
@@ -89,7 +95,8 @@ class Files(Finder):
     def store_at(self, location: Location, name: str, data: bytes, stamp: Stamp) -> Entry:
         check_size(len(data))
         self._check_replaceable(location, name)
-        return self.volume.store(*location, data, stamp)
+        with self.quota.resizing(location.entry.length if location.entry else None, len(data)):
+            return self.volume.store(*location, data, stamp)
 
     def stamp(self, file_type: int) -> Stamp:
         """A type with the present date."""
@@ -120,7 +127,8 @@ class Files(Finder):
         if location.entry is None:
             names.check_new_leaf(location.leaf, name)
             self._listed.clear()
-            return self.volume.make_directory(location.directory, location.leaf)
+            with self.quota.resizing(None, 0):
+                return self.volume.make_directory(location.directory, location.leaf)
         if not location.entry.is_directory:
             raise FileFault.EXISTS(name)
         return self.volume.resolve(location.entry.place)
@@ -128,7 +136,12 @@ class Files(Finder):
     def delete(self, entry: Entry) -> None:
         self.check_deletable_directory(entry)
         self._check_movable(entry)
+        is_link = self.volume.resolve(entry.place) != entry.place
         self.volume.remove(entry)
+        self.quota.resize(0 if is_link else entry.length, None)
+
+    def free_space(self) -> int:
+        return min(self.volume.free_space(), self.quota.left)
 
     def check_deletable_directory(self, entry: Entry) -> None:
         if entry.place == self.current[: len(entry.place)]:
@@ -192,7 +205,7 @@ class Files(Finder):
         self.handles.next_free()
         location = self.locate(name)
         self._check_replaceable(location, name)
-        entry = location.entry or self.volume.store(*location, b"", self.stamp(file_type))
+        entry = location.entry or self.store_at(location, name, b"", self.stamp(file_type))
         handle = self.open_entry(entry, writable=True)
         if entry.length:
             self.handles[handle].resize(0)
@@ -205,7 +218,7 @@ class Files(Finder):
         if entry.length >= 2**31:
             raise FileFault.TOO_BIG(hint="PTR# and EXT# cannot count past 2G.")
         stream = self.volume.open(entry, writable)
-        self.handles[handle] = OpenFile(stream, place, entry.name, entry.length, writable)
+        self.handles[handle] = OpenFile(stream, place, entry.name, entry.length, writable, self.quota)
         return handle
 
     def close(self, handle: int) -> None:

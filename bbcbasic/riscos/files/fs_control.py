@@ -63,7 +63,7 @@ def os_fs_control(machine: Machine, registers: Registers) -> None:
         case 40:
             files.change_directory(files.previous)
         case 49:
-            r[0] = r[1] = r[2] = min(files.volume.free_space(), _LARGEST_WORD)
+            r[0] = r[1] = r[2] = min(files.free_space(), _LARGEST_WORD)
         case reason:
             raise unsupported(f"OS_FSControl {reason}")
 

@@ -4,6 +4,7 @@ from typing import BinaryIO
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.files.faults import FileFault, host_fault, host_faults
+from bbcbasic.riscos.files.quota import Quota
 from bbcbasic.riscos.files.volume import Place
 
 MOST_OPEN_FILES = 200
@@ -23,13 +24,16 @@ def check_size(length: int) -> None:
 class OpenFile:
     """A stream with the machine's rules for its pointer and its end."""
 
-    def __init__(self, stream: BinaryIO, place: Place, name: str, length: int, writable: bool) -> None:
+    def __init__(
+        self, stream: BinaryIO, place: Place, name: str, length: int, writable: bool, quota: Quota
+    ) -> None:
         self.place = place
         self.name = name
         self.writable = writable
         self.pointer = 0
         self.extent = length
         self._stream = stream
+        self._quota = quota
         self._met_end = False
 
     @property
@@ -80,6 +84,8 @@ class OpenFile:
         end = self.pointer + len(data)
         if end > LARGEST_FILE:
             check_size(end)
+        if end > self.extent:
+            self._quota.resize(self.extent, end)
         try:
             self._stream.write(data)
         except OSError as error:
@@ -109,7 +115,8 @@ class OpenFile:
             raise FileFault.NOT_FOR_UPDATE()
         extent &= 0xFFFFFFFF
         check_size(extent)
-        self._stream.truncate(extent)
+        with self._quota.resizing(self.extent, extent):
+            self._stream.truncate(extent)
         self.extent = extent
         self.seek(min(self.pointer, extent))
 
