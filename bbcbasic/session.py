@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Quit
 from bbcbasic.program.forms import LoadError, load_program
 from bbcbasic.program.tokeniser import tokenise
 from bbcbasic.riscos.files import DEFAULT_QUOTA, Files
 from bbcbasic.riscos.host import NoHost
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.runtime import reals
+from bbcbasic.values import reals
 from vdu import Vdu
 
 if TYPE_CHECKING:

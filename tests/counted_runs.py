@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from recordings import Transcript
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.riscos.clock import Clock
 from bbcbasic.riscos.machine import Machine

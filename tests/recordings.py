@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bbcbasic.compiler.heat import HOT_AFTER
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.prompt.prompt import Prompt
 from bbcbasic.riscos.host import NoHost

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bbcbasic.cli.options import Options, Refusal
 from bbcbasic.cli.outputs import saving_outputs
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Halt, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.streams import STDIN, STDOUT, say

@@ -5,8 +5,8 @@ from typing import Any
 
 from bbcbasic.errors import Fault
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.runtime import numerals, reals, values
 from bbcbasic.runtime.arrays import Array
+from bbcbasic.values import dynamic, numerals, reals
 
 
 def both(a: bool, b: bool) -> bool:
@@ -53,9 +53,9 @@ def check_same_type(a: Array, b: Array, fault: Fault) -> None:
         raise fault()
 
 
-def print_format(value: values.Value, at_percent: int) -> int:
+def print_format(value: dynamic.Value, at_percent: int) -> int:
     """What `@%=` stores. It alone of the integers takes a string."""
-    return numerals.parse_format(value, at_percent) if isinstance(value, str) else values.to_integer(value)
+    return numerals.parse_format(value, at_percent) if isinstance(value, str) else dynamic.to_integer(value)
 
 
 def add_small(a: float, whole: float) -> float:
@@ -66,18 +66,18 @@ def add_small(a: float, whole: float) -> float:
 # Arithmetic on integers and their products. Each result may be a real, but is too small to overflow.
 
 
-def whole_add(a: values.Number, b: values.Number) -> values.Value:
-    return values.add(a, b)
+def whole_add(a: dynamic.Number, b: dynamic.Number) -> dynamic.Value:
+    return dynamic.add(a, b)
 
 
-def whole_subtract(a: values.Number, b: values.Number) -> values.Number:
-    return values.subtract(a, b)
+def whole_subtract(a: dynamic.Number, b: dynamic.Number) -> dynamic.Number:
+    return dynamic.subtract(a, b)
 
 
-def whole_multiply(a: values.Number, b: values.Number) -> values.Number:
-    return values.multiply(a, b)
+def whole_multiply(a: dynamic.Number, b: dynamic.Number) -> dynamic.Number:
+    return dynamic.multiply(a, b)
 
 
-def by_value(number: values.Number) -> values.Number:
+def by_value(number: dynamic.Number) -> dynamic.Number:
     """The same number, for a use to which integer and real are alike."""
     return number

@@ -22,7 +22,7 @@ from bbcbasic.compiler.operations import (
     constant,
 )
 from bbcbasic.compiler.structure import Code, If, Loop
-from bbcbasic.runtime import maths, reals
+from bbcbasic.values import maths, reals
 
 _COSTLY = {
     *(reals.add, reals.subtract, reals.multiply, reals.divide, reals.to_integer, reals.floor),

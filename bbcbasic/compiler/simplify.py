@@ -21,7 +21,7 @@ from bbcbasic.compiler.operations import (
     constant,
 )
 from bbcbasic.errors import BasicError
-from bbcbasic.runtime import integers, maths, reals, strings, values
+from bbcbasic.values import dynamic, integers, maths, reals, strings
 
 COMPARISONS = {operator.eq, operator.ne, operator.lt, operator.gt, operator.le, operator.ge}
 WHOLE_OPERATIONS: dict[Function, Function] = {
@@ -253,7 +253,7 @@ def _whole(function: Function) -> _Rule:
     return rule
 
 
-@_rule(values.to_real)
+@_rule(dynamic.to_real)
 def _whole_to_real(a: Value) -> Value | None:
     return apply(float, REAL, apply(primitives.by_value, NUMBER, a)) if is_whole(a) else None
 
@@ -262,8 +262,8 @@ _RULES.update(
     {
         operator.or_: _merge_bits(operator.or_),
         operator.xor: _merge_bits(operator.xor),
-        values.add: _whole(primitives.whole_add),
-        values.subtract: _whole(primitives.whole_subtract),
-        values.multiply: _whole(primitives.whole_multiply),
+        dynamic.add: _whole(primitives.whole_add),
+        dynamic.subtract: _whole(primitives.whole_subtract),
+        dynamic.multiply: _whole(primitives.whole_multiply),
     }
 )

@@ -1,10 +1,10 @@
 """Reading what follows a command."""
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program.keywords import LINE_REFERENCE, TOKEN
 from bbcbasic.program.tokeniser import decode_line_number
-from bbcbasic.runtime import values
+from bbcbasic.values import dynamic
 
 _REFERENCE_SIZE = 4
 
@@ -55,14 +55,14 @@ class Arguments:
         if not self.at_end:
             raise Fault.SYNTAX()
 
-    def expressions(self, count: int) -> list[values.Value]:
+    def expressions(self, count: int) -> list[dynamic.Value]:
         found = self._interpreter.evaluate_list(self.rest)
         if len(found) != count:
             raise Fault.MISSING_COMMA() if len(found) < count else Fault.SYNTAX()
         return found
 
     def integer(self) -> int:
-        return values.to_integer(*self.expressions(1))
+        return dynamic.to_integer(*self.expressions(1))
 
     def string(self) -> str:
-        return values.to_string(*self.expressions(1))
+        return dynamic.to_string(*self.expressions(1))

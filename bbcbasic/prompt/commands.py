@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program import forms
 from bbcbasic.program.crunching import crunch
@@ -16,7 +16,7 @@ from bbcbasic.program.renumbering import renumber
 from bbcbasic.prompt.arguments import Arguments
 from bbcbasic.prompt.edited_program import EditedProgram
 from bbcbasic.riscos.files import BASIC, TEXT
-from bbcbasic.runtime import values
+from bbcbasic.values import dynamic
 
 _LISTO_LIMIT = 32
 _NAME_IN_REM = re.compile(rb" *%s *> *([^\0- ]*)" % TOKEN["REM"])
@@ -210,9 +210,9 @@ class Commands:
 
     def _textsave(self, arguments: Arguments) -> None:
         options, name = arguments.expressions(2) if arguments.suffix(b"O") else (0, arguments.string())
-        rows = _listing(self._program.lines(), values.to_integer(options))
+        rows = _listing(self._program.lines(), dynamic.to_integer(options))
         text = "".join(row + "\n" for row in rows)
-        self._machine.files.save(values.to_string(name), text.encode("latin-1"), TEXT)
+        self._machine.files.save(dynamic.to_string(name), text.encode("latin-1"), TEXT)
 
 
 def _check_options(options: int) -> int:

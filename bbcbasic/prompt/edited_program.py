@@ -1,6 +1,6 @@
 """The program in memory, as the prompt reads and edits it."""
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program.editing import Draft
 from bbcbasic.program.image import EMPTY, LONGEST_TEXT, Line, join_lines, split_image

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.program.image import split_image
 from bbcbasic.program.listing import expand_tokens
 from bbcbasic.runtime.arrays import Array
-from bbcbasic.runtime.numerals import format_number
+from bbcbasic.values.numerals import format_number
 
 _NINE_DIGITS = 0x900
 _RESIDENT_NAMES = [f"{letter}%" for letter in ascii_uppercase]

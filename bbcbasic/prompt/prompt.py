@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Halt
 from bbcbasic.program.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, BadProgram, Line
 from bbcbasic.program.keywords import COMMAND_PREFIX

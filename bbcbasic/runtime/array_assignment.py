@@ -7,9 +7,10 @@ from functools import reduce
 from typing import Any
 
 from bbcbasic.errors import BasicError, Fault, Halt
-from bbcbasic.runtime import array_vectors, integers, reals, strings, values
+from bbcbasic.runtime import array_vectors
 from bbcbasic.runtime.arrays import Array
-from bbcbasic.runtime.values import Value
+from bbcbasic.values import dynamic, integers, reals, strings
+from bbcbasic.values.dynamic import Value
 
 _MANY = 100
 """From this many elements numpy is quicker. If it meets an error, the plain way finds the place."""
@@ -37,7 +38,7 @@ def _elements(target: Array, operand: Array | Value) -> list[Any]:
     """An array's elements, or a scalar in a list of its own."""
     if not isinstance(operand, Array):
         target.check_dimensioned()
-        return [values.CONVERSIONS[target.suffix](operand)]
+        return [dynamic.CONVERSIONS[target.suffix](operand)]
     _check_type(target, operand)
     if operand.shape != target.shape:
         raise Fault.ARRAY_SIZE()
@@ -67,7 +68,7 @@ def assign_item(target: Array, index: int, value: Value) -> None:
     target.check_dimensioned()
     if index >= len(target.items):
         raise Fault.SUBSCRIPT()
-    target.items[index] = values.CONVERSIONS[target.suffix](value)
+    target.items[index] = dynamic.CONVERSIONS[target.suffix](value)
 
 
 def negate(target: Array, source: Array) -> None:

@@ -3,9 +3,9 @@
 from functools import reduce
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import integers, maths, reals, strings
 from bbcbasic.runtime.arrays import Array
-from bbcbasic.runtime.values import Value
+from bbcbasic.values import integers, maths, reals, strings
+from bbcbasic.values.dynamic import Value
 
 
 def dimensions(array: Array) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import reals
+from bbcbasic.values import reals
 
 Vector = NDArray[Any]
 

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime.values import BLANKS
+from bbcbasic.values.dynamic import BLANKS
 
 _ELEMENT_BYTES = {"%": 4, "": 5, "$": 5}
 _IMPOSSIBLE_BOUND = 2**24

@@ -7,9 +7,9 @@ from bbcbasic.errors import Fault
 from bbcbasic.program.listing import expand_tokens
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.memory import signed
-from bbcbasic.runtime import values
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.runtime.variables import Variables
+from bbcbasic.values import dynamic
 
 LIST, ERRORS, OFFSET, LIMIT = 1, 2, 4, 8
 
@@ -60,9 +60,9 @@ class Assembler:
     def branch(self, target: int) -> int:
         return encoding.branch(target, self._p.get())
 
-    def swi(self, name: values.Value) -> int:
+    def swi(self, name: dynamic.Value) -> int:
         return (
-            self._machine.swi_number(name) if isinstance(name, str) else values.to_integer(name)
+            self._machine.swi_number(name) if isinstance(name, str) else dynamic.to_integer(name)
         ) & 0xFFFFFF
 
     # Storing
@@ -71,12 +71,12 @@ class Assembler:
         self.align()
         self.data(word, 4, source)
 
-    def data(self, value: values.Value, size: int, source: bytes) -> None:
+    def data(self, value: dynamic.Value, size: int, source: bytes) -> None:
         """A string whole, or the low `size` bytes of a number."""
         if isinstance(value, str):
             self.store(value.encode("latin-1"), source)
         else:
-            self.store((values.to_integer(value) & encoding.WORD).to_bytes(4, "little")[:size], source)
+            self.store((dynamic.to_integer(value) & encoding.WORD).to_bytes(4, "little")[:size], source)
 
     def store(self, data: bytes, source: bytes) -> None:
         here = self._p.get()

@@ -7,11 +7,12 @@ from typing import Any
 
 from bbcbasic.errors import Fault
 from bbcbasic.riscos.memory import Memory
-from bbcbasic.runtime import indirection, reals
+from bbcbasic.runtime import indirection
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.indirection import ElementReference, MemoryReference
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.runtime.workspace import Workspace, word_aligned
+from bbcbasic.values import reals
 
 Parameter = Variable | ElementReference | MemoryReference
 

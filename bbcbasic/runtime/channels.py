@@ -7,7 +7,7 @@ from bbcbasic.errors import Fault
 from bbcbasic.riscos.files.faults import FileFault
 from bbcbasic.riscos.files.handles import BYTE_AT_END, OpenFile
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.runtime import reals, values
+from bbcbasic.values import dynamic, reals
 
 STRING_TAG = 0x00
 INTEGER_TAG = 0x40
@@ -63,11 +63,11 @@ class Channels:
     def bput_string(self, handle: int, text: str, newline: bool) -> None:
         self._handles[handle].write((text + "\n" if newline else text).encode("latin-1"))
 
-    def bput_value(self, handle: int, value: values.Value, newline: bool) -> None:
+    def bput_value(self, handle: int, value: dynamic.Value, newline: bool) -> None:
         if isinstance(value, str):
             self.bput_string(handle, value, newline)
         else:
-            self.bput(handle, values.to_integer(value))
+            self.bput(handle, dynamic.to_integer(value))
 
     def get_string(self, handle: int) -> str:
         return self._handles[handle].read_line(_LONGEST_STRING).decode("latin-1")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import reals
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.indirection import Reference
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.runtime.workspace import Workspace
+from bbcbasic.values import reals
 
 NOWHERE = 0
 """In place of a place: the loop is over, or the call has returned."""

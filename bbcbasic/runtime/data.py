@@ -7,11 +7,11 @@ from itertools import islice
 
 from bbcbasic.errors import Fault
 from bbcbasic.program import scans
-from bbcbasic.runtime import integers, numerals, values
 from bbcbasic.runtime.control import ControlStack, SavedSetting
 from bbcbasic.runtime.inputting import read_item
+from bbcbasic.values import dynamic, integers, numerals
 
-Evaluator = Callable[[int, int], tuple[values.Value, int]]
+Evaluator = Callable[[int, int], tuple[dynamic.Value, int]]
 """Given an address and the stack's depth, gives the value of the expression there, and its end."""
 
 # These need no compiling.
@@ -55,11 +55,11 @@ class DataReader:
                 numerals.read_number(decimal.decode())[0] if decimal else integers.wrap(int(hex_digits, 16))
             )
             self._pointer = plain.end()
-            return values.negate(number) if sign else number
+            return dynamic.negate(number) if sign else number
         value, end = self._evaluate(start, depth)
         if item_end := _ITEM_END.search(self._text, end):
             self._pointer = item_end.start()
-        return values.to_number(value)
+        return dynamic.to_number(value)
 
     def _next_item(self) -> int:
         if self._text[self._pointer] == ord(","):

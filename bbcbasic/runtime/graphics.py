@@ -4,7 +4,7 @@ from struct import Struct
 
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import Registers
-from bbcbasic.runtime import integers, maths, reals
+from bbcbasic.values import integers, maths, reals
 
 _pack_plot = Struct("<BBHH").pack
 _pack_origin = Struct("<BHH").pack

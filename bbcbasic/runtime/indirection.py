@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 from bbcbasic.errors import Fault
 from bbcbasic.riscos.memory import APPLICATION_BASE, Memory
-from bbcbasic.runtime import reals, strings
 from bbcbasic.runtime.arrays import Array
+from bbcbasic.values import reals, strings
 
 
 def read_real(memory: Memory, address: int) -> float:

@@ -4,8 +4,8 @@ import re
 
 from bbcbasic.errors import Fault
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.runtime import numerals
 from bbcbasic.runtime.printing import Printer
+from bbcbasic.values import numerals
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 

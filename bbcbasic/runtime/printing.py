@@ -2,7 +2,7 @@
 
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.screen.mode_selectors import described_mode, mode_number
-from bbcbasic.runtime import numerals, values
+from bbcbasic.values import dynamic, numerals
 
 _NEWLINE = b"\n\r"
 
@@ -27,12 +27,12 @@ class Printer:
         self.count += len(data)
         self._machine.write(data)
 
-    def value(self, value: values.Value, at_percent: int, field: int, in_hex: bool) -> None:
+    def value(self, value: dynamic.Value, at_percent: int, field: int, in_hex: bool) -> None:
         """An item of any type. A number is padded to the low byte of `field`."""
         if isinstance(value, str):
             self.string(value)
         elif in_hex:
-            self.string(numerals.hex_(values.to_integer(value)).rjust(field & 0xFF))
+            self.string(numerals.hex_(dynamic.to_integer(value)).rjust(field & 0xFF))
         else:
             self.string(numerals.format_number(value, at_percent).rjust(field & 0xFF))
 
@@ -70,8 +70,8 @@ class Printer:
         self.count = 0
         self._machine.write(b"\x10")
 
-    def mode(self, mode: values.Value) -> None:
+    def mode(self, mode: dynamic.Value) -> None:
         """A mode's number, the address of a selector, or a description such as "X640 Y480 C256"."""
-        number = described_mode(mode) if isinstance(mode, str) else values.to_integer(mode)
+        number = described_mode(mode) if isinstance(mode, str) else dynamic.to_integer(mode)
         self.count = 0
         self._machine.write(bytes((22, mode_number(self._machine.memory, number))))

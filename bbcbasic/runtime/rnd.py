@@ -3,7 +3,7 @@
 import os
 from collections import deque
 
-from bbcbasic.runtime.integers import wrap
+from bbcbasic.values.integers import wrap
 
 _REGISTER_BITS = 33
 _TAP = 20

@@ -6,7 +6,7 @@ from bbcbasic.errors import Fault
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.memory import SYS_STRINGS, signed
 from bbcbasic.riscos.tables import Registers
-from bbcbasic.runtime import reals
+from bbcbasic.values import reals
 
 SYS_REGISTERS = 10
 

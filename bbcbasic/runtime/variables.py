@@ -6,9 +6,9 @@ from types import CellType
 from typing import Any
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import numerals, values
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.workspace import Workspace
+from bbcbasic.values import dynamic, numerals
 
 
 class Variable:
@@ -20,9 +20,9 @@ class Variable:
         self.name = name
         self.is_array = name.endswith("(")
         last = name.removesuffix("(")[-1:]
-        self.suffix = last if last in values.BLANKS else ""
+        self.suffix = last if last in dynamic.BLANKS else ""
         self.exists = False
-        self.cell = CellType(Array(self.suffix) if self.is_array else values.BLANKS[self.suffix])
+        self.cell = CellType(Array(self.suffix) if self.is_array else dynamic.BLANKS[self.suffix])
 
     def get(self) -> Any:
         return self.cell.cell_contents
@@ -83,9 +83,9 @@ class Variables:
     def __getitem__(self, name: str) -> Any:
         return self._existing[name].get()
 
-    def __setitem__(self, name: str, value: values.Value) -> None:
+    def __setitem__(self, name: str, value: dynamic.Value) -> None:
         variable = self.named(name)
-        converted = values.CONVERSIONS[variable.suffix](value)
+        converted = dynamic.CONVERSIONS[variable.suffix](value)
         self.create(variable)
         variable.set(converted)
 

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from bbcbasic.compiler.dispatcher import Dispatcher
 from bbcbasic.compiler.lowering.statements import lower_expression
 from bbcbasic.compiler.python.functions import make_function
+from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.errors import BasicError
 from bbcbasic.program.tokeniser import tokenise
 from bbcbasic.riscos.machine import Machine

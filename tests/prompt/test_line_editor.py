@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbcbasic.compiler.interpreter import Interpreter
+from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.program.forms import load_program
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.prompt import Prompt

@@ -4,8 +4,9 @@ from exact_reals import batches
 from hypothesis import given, settings
 
 from bbcbasic.errors import BasicError, Halt
-from bbcbasic.runtime import array_assignment, array_functions, array_vectors, reals
+from bbcbasic.runtime import array_assignment, array_functions, array_vectors
 from bbcbasic.runtime.arrays import Array
+from bbcbasic.values import reals
 
 
 def array(suffix, bounds, items=None):

@@ -8,7 +8,7 @@ from exact_reals import batches, outcome
 from hypothesis import given, settings
 
 from bbcbasic.compiler.python.real_templates import REAL_TEMPLATES, TEMPLATE_GLOBALS
-from bbcbasic.runtime import maths, reals
+from bbcbasic.values import maths, reals
 
 OPERANDS = {
     reals.add: exact.addends,

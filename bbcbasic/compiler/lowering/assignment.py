@@ -7,8 +7,9 @@ from bbcbasic.compiler.lowering.operators import arithmetic
 from bbcbasic.compiler.lowering.targets import MemoryTarget, Target, fixed, named, target
 from bbcbasic.compiler.operations import ANY, DEPTH, INTEGER, NUMBER, OBJECT, STRING, Function, Value
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import array_assignment, strings
+from bbcbasic.runtime import array_assignment
 from bbcbasic.syntax import nodes
+from bbcbasic.values import strings
 
 _STRING_PARTS: dict[str, tuple[Function, list[int]]] = {
     "LEFT$(": (strings.assign_left, [1, 2]),

@@ -36,11 +36,11 @@ from bbcbasic.compiler.operations import (
 from bbcbasic.compiler.simplify import is_pure, simplify
 from bbcbasic.errors import Fault
 from bbcbasic.program.scans import SEPARATORS, Text
-from bbcbasic.runtime import reals, values
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import Node, Parsed
+from bbcbasic.values import dynamic, reals
 
 
 class Engine(Protocol):
@@ -53,10 +53,10 @@ class Engine(Protocol):
     def routine(self, kind: str, body: int) -> Variable:
         """A variable that holds the function for an FN, a PROC or a GOSUB."""
 
-    def evaluate(self, text: str, depth: int) -> values.Value:
+    def evaluate(self, text: str, depth: int) -> dynamic.Value:
         """EVAL."""
 
-    def evaluate_at(self, place: int, depth: int) -> tuple[values.Value, int]:
+    def evaluate_at(self, place: int, depth: int) -> tuple[dynamic.Value, int]:
         """The value of an expression in the program, and its end."""
 
 
@@ -93,13 +93,13 @@ statement = _entering(STATEMENTS)
 _CONVERSIONS: dict[tuple[Type, Type], Function] = {
     (TRUTH, INTEGER): primitives.truth_to_integer,
     (REAL, INTEGER): reals.to_integer,
-    (NUMBER, INTEGER): values.to_integer,
-    (ANY, INTEGER): values.to_integer,
+    (NUMBER, INTEGER): dynamic.to_integer,
+    (ANY, INTEGER): dynamic.to_integer,
     (INTEGER, REAL): float,
-    (NUMBER, REAL): values.to_real,
-    (ANY, REAL): values.to_real,
-    (ANY, NUMBER): values.to_number,
-    (ANY, STRING): values.to_string,
+    (NUMBER, REAL): dynamic.to_real,
+    (ANY, REAL): dynamic.to_real,
+    (ANY, NUMBER): dynamic.to_number,
+    (ANY, STRING): dynamic.to_string,
 }
 
 

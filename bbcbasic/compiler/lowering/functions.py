@@ -17,9 +17,10 @@ from bbcbasic.compiler.operations import (
     load,
 )
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import array_functions, integers, maths, numerals, reals, strings, values
+from bbcbasic.runtime import array_functions
 from bbcbasic.runtime.rnd import Random
 from bbcbasic.syntax import nodes
+from bbcbasic.values import dynamic, integers, maths, numerals, reals, strings
 
 _EVAL_STACK = 32
 _CONSTANTS = {"PI": maths.PI, "TRUE": -1, "FALSE": 0}
@@ -39,7 +40,7 @@ define_functions(
         "SIN": [Form(maths.sin, REAL, gives=REAL)],
         "SQR": [Form(maths.sqr, REAL, gives=REAL)],
         "TAN": [Form(maths.tan, REAL, gives=REAL)],
-        "SGN": [Form(values.sign, NUMBER, gives=INTEGER, bounds=(-1, 1))],
+        "SGN": [Form(dynamic.sign, NUMBER, gives=INTEGER, bounds=(-1, 1))],
         "RND": [Form(Random.integer, Part("random"), gives=INTEGER)],
         "ASC": [Form(strings.asc, STRING, gives=INTEGER, bounds=(-1, 255))],
         "CHR$": [Form(strings.chr_, INTEGER, gives=STRING)],
@@ -74,7 +75,7 @@ def _constant(b: Builder, node: nodes.Function) -> Value:
 
 @expression("ABS")
 def _abs(b: Builder, node: nodes.Function) -> Value:
-    return by_type(b, node, integers.absolute, abs, values.absolute)
+    return by_type(b, node, integers.absolute, abs, dynamic.absolute)
 
 
 @expression("INT")
@@ -82,7 +83,7 @@ def _int(b: Builder, node: nodes.Function) -> Value:
     number = b.value(node.arguments[0], NUMBER)
     if number.type is INTEGER:
         return number
-    return b.apply(reals.floor if number.type is REAL else values.floor, INTEGER, number)
+    return b.apply(reals.floor if number.type is REAL else dynamic.floor, INTEGER, number)
 
 
 @expression("RND(")

@@ -26,11 +26,11 @@ from bbcbasic.errors import Fault
 from bbcbasic.program import scans
 from bbcbasic.program.keywords import TOKEN
 from bbcbasic.riscos.memory import Memory
-from bbcbasic.runtime import reals
 from bbcbasic.runtime.control import ForFrame, RepeatFrame, WhileFrame
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_expression
+from bbcbasic.values import reals
 
 Loop = TypeVar("Loop", bound=OpenLoop)
 

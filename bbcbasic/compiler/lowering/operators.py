@@ -17,14 +17,14 @@ from bbcbasic.compiler.operations import (
 )
 from bbcbasic.compiler.simplify import is_whole
 from bbcbasic.errors import BasicError, Fault
-from bbcbasic.runtime import integers, maths, numerals, reals, strings, values
 from bbcbasic.syntax import nodes
+from bbcbasic.values import dynamic, integers, maths, numerals, reals, strings
 
 # For integers, for reals, and for operands that may be either.
 _ARITHMETIC: dict[str, tuple[Function, Function, Function]] = {
-    "+": (integers.add, reals.add, values.add),
-    "-": (integers.subtract, reals.subtract, values.subtract),
-    "*": (integers.multiply, reals.multiply, values.multiply),
+    "+": (integers.add, reals.add, dynamic.add),
+    "-": (integers.subtract, reals.subtract, dynamic.subtract),
+    "*": (integers.multiply, reals.multiply, dynamic.multiply),
 }
 _COMPARISONS: dict[str, Function] = {
     "=": operator.eq,
@@ -120,7 +120,7 @@ def arithmetic(b: Builder, symbol: str, left: Value, right: Value) -> Value:
 def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     if left.type is ANY:
         left, right = b.keep(left), b.keep(right)
-        b.do(values.check_comparable, left, right)
+        b.do(dynamic.check_comparable, left, right)
     else:
         right = b.convert(right, STRING if left.type is STRING else NUMBER)
     if {left.type, right.type} == {INTEGER, REAL}:
@@ -144,7 +144,7 @@ def _plus(b: Builder, node: nodes.Function) -> Value:
 
 @expression("-")
 def _minus(b: Builder, node: nodes.Function) -> Value:
-    return by_type(b, node, integers.negate, reals.negate, values.negate)
+    return by_type(b, node, integers.negate, reals.negate, dynamic.negate)
 
 
 @expression("NOT")

@@ -20,10 +20,11 @@ from bbcbasic.compiler.operations import (
 )
 from bbcbasic.errors import Fault
 from bbcbasic.riscos.memory import Memory
-from bbcbasic.runtime import indirection, integers
+from bbcbasic.runtime import indirection
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax import nodes
+from bbcbasic.values import integers
 
 
 class VariableTarget(NamedTuple):

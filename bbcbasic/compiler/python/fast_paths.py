@@ -9,7 +9,7 @@ from bbcbasic.compiler.python.fast_storage import FAST_STORAGE
 from bbcbasic.compiler.python.templates import SMALL, TEMPLATES, spelt
 from bbcbasic.compiler.python.writer import Template, Writer
 from bbcbasic.compiler.simplify import WHOLE_OPERATIONS, bounds_of, is_whole, is_within
-from bbcbasic.runtime import integers, strings, values
+from bbcbasic.values import dynamic, integers, strings
 
 
 def _guarded(function: Function, guard: str, usual: str) -> Template:
@@ -67,8 +67,8 @@ def _whole(finish: Function, out: Writer, tree: Value) -> str:
 
 def _to_integer(out: Writer, value: Value) -> str | None:
     if is_whole(value):
-        return _whole(values.to_integer, out, value)
-    return _guarded(values.to_integer, "type({0}) is int", "{0}")(out, value)
+        return _whole(dynamic.to_integer, out, value)
+    return _guarded(dynamic.to_integer, "type({0}) is int", "{0}")(out, value)
 
 
 def _sum_of_either(function: Function, symbol: str, out: Writer, a: Value, b: Value) -> str:
@@ -81,7 +81,7 @@ def _sum_of_either(function: Function, symbol: str, out: Writer, a: Value, b: Va
 
 def _check_comparable(out: Writer, a: Value, b: Value) -> str:
     x, y = out.atom(a), out.atom(b)
-    out.write(f"if type({x}) is not type({y}): {out.call(values.check_comparable, x, y)}")
+    out.write(f"if type({x}) is not type({y}): {out.call(dynamic.check_comparable, x, y)}")
     return ""
 
 
@@ -115,15 +115,15 @@ FAST_PATHS: dict[Function, Template] = {
     integers.absolute: _guarded(integers.absolute, f"{{0}} > {-SMALL}", "({0} if {0} >= 0 else -{0})"),
     integers.shift_right: spelt("({} >> ({} & 255))"),
     primitives.by_value: partial(_whole, primitives.by_value),
-    values.to_integer: _to_integer,
-    values.to_real: _guarded(values.to_real, "type({0}) is float", "{0}"),
-    values.to_number: _guarded(values.to_number, "type({0}) is not str", "{0}"),
-    values.to_string: _guarded(values.to_string, "type({0}) is str", "{0}"),
-    values.floor: _guarded(values.floor, "type({0}) is int", "{0}"),
-    values.sign: _guarded(values.sign, "type({0}) is not str", "(1 if {0} > 0 else -1 if {0} else 0)"),
-    values.add: partial(_sum_of_either, values.add, "+"),
-    values.subtract: partial(_sum_of_either, values.subtract, "-"),
-    values.check_comparable: _check_comparable,
+    dynamic.to_integer: _to_integer,
+    dynamic.to_real: _guarded(dynamic.to_real, "type({0}) is float", "{0}"),
+    dynamic.to_number: _guarded(dynamic.to_number, "type({0}) is not str", "{0}"),
+    dynamic.to_string: _guarded(dynamic.to_string, "type({0}) is str", "{0}"),
+    dynamic.floor: _guarded(dynamic.floor, "type({0}) is int", "{0}"),
+    dynamic.sign: _guarded(dynamic.sign, "type({0}) is not str", "(1 if {0} > 0 else -1 if {0} else 0)"),
+    dynamic.add: partial(_sum_of_either, dynamic.add, "+"),
+    dynamic.subtract: partial(_sum_of_either, dynamic.subtract, "-"),
+    dynamic.check_comparable: _check_comparable,
     strings.join: _join,
     strings.mid: _mid,
     strings.left: _guarded(strings.left, "{1} >= 0", "{0}[:{1}]"),

@@ -8,8 +8,8 @@ from bbcbasic.compiler.operations import Apply, Constant, Function, Load, Tempor
 from bbcbasic.compiler.python.real_templates import REAL_TEMPLATES
 from bbcbasic.compiler.python.templates import SMALL, spelt
 from bbcbasic.compiler.python.writer import Template, Writer
-from bbcbasic.runtime import reals
 from bbcbasic.runtime.arrays import Array
+from bbcbasic.values import reals
 
 # A sum is some thirty lines. Past this many, compiling more of them would cost more than it saved.
 _LINES_WORTH_INLINING = 2500

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from textwrap import indent
 from typing import NamedTuple
 
-from bbcbasic.runtime import maths, reals
-from bbcbasic.runtime.reals import (
+from bbcbasic.values import maths, reals
+from bbcbasic.values.reals import (
     LAST_PLACE,
     NEAR,
     NEXT_EXPONENT,

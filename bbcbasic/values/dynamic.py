@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime import integers, reals, strings
+from bbcbasic.values import integers, reals, strings
 
 Number = int | float
 Value = int | float | str

@@ -7,7 +7,7 @@ import re
 from bisect import bisect
 from math import inf, ldexp, nextafter, trunc, ulp
 
-from bbcbasic.runtime import reals
+from bbcbasic.values import reals
 
 DEFAULT_FORMAT = 0x90A
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.runtime import numerals
+from bbcbasic.values import numerals
 
 
 def printable(random):

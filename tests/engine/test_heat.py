@@ -3,8 +3,8 @@
 import pytest
 from recordings import play
 
-from bbcbasic.compiler import dispatcher
 from bbcbasic.compiler.heat import Heat
+from bbcbasic.engine import dispatcher
 
 LINES = 60
 SHAPES = {

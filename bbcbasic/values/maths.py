@@ -7,8 +7,8 @@ from functools import lru_cache
 from math import copysign, frexp, ldexp, trunc
 
 from bbcbasic.errors import Fault
-from bbcbasic.runtime.polynomials import Polynomial
-from bbcbasic.runtime.reals import add, divide, from_parts, in_range, multiply, negate, square_root, subtract
+from bbcbasic.values.polynomials import Polynomial
+from bbcbasic.values.reals import add, divide, from_parts, in_range, multiply, negate, square_root, subtract
 
 
 def _constants(*hex_bytes: int) -> tuple[float, ...]:

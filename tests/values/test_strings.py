@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.runtime import strings
+from bbcbasic.values import strings
 
 
 @pytest.mark.parametrize(

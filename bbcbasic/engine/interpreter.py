@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from bbcbasic.compiler.dispatcher import Dispatcher
 from bbcbasic.compiler.heat import HOT_AFTER
 from bbcbasic.compiler.recursion import deep_recursion
-from bbcbasic.compiler.reporting import illustrate
+from bbcbasic.engine.dispatcher import Dispatcher
+from bbcbasic.engine.reporting import illustrate
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program import scans
 from bbcbasic.program.image import HEADER_SIZE, LONGEST_TEXT
@@ -14,7 +14,7 @@ from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.control import EMPTY_STACK
 from bbcbasic.runtime.state import Ended, Restarted
 from bbcbasic.runtime.stored_program import TYPED_LINE
-from bbcbasic.runtime.values import Value
+from bbcbasic.values.dynamic import Value
 
 
 class Interpreter:

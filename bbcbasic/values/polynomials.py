@@ -3,7 +3,7 @@
 from math import copysign, ulp
 from typing import NamedTuple
 
-from bbcbasic.runtime.reals import LAST_PLACE, ODD_SHIFT, add, multiply
+from bbcbasic.values.reals import LAST_PLACE, ODD_SHIFT, add, multiply
 
 _SMALLEST_QUICK = 2.0**-20
 """Below this a term may be small enough for the sum to ignore it."""

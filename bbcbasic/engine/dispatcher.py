@@ -9,16 +9,16 @@ from bbcbasic.compiler.frames import adopt
 from bbcbasic.compiler.heat import Entry, Heat
 from bbcbasic.compiler.lowering.statements import lower_expression
 from bbcbasic.compiler.python.functions import Compiled, TooDeep, error_place, make_function
-from bbcbasic.compiler.reporting import describe
+from bbcbasic.engine.reporting import describe
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program.scans import Text
 from bbcbasic.program.tokeniser import tokenise
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.control import CallFrame
 from bbcbasic.runtime.state import State
-from bbcbasic.runtime.values import Value
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax.parser import Node, Parsed, parse_expression
+from bbcbasic.values.dynamic import Value
 
 _REGION_SIZE = 700
 _EVALS_KEPT = 512

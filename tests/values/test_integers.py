@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbcbasic.runtime import integers
+from bbcbasic.values import integers
 
 LOWEST = -(2**31)
 words = st.integers(LOWEST, 2**31 - 1) | st.sampled_from([LOWEST, -1, 1])

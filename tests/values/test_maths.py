@@ -5,8 +5,8 @@ from exact_reals import batches
 from hypothesis import given, settings
 
 from bbcbasic.errors import BasicError
-from bbcbasic.runtime import maths, reals
-from bbcbasic.runtime.polynomials import Polynomial
+from bbcbasic.values import maths, reals
+from bbcbasic.values.polynomials import Polynomial
 
 
 @pytest.mark.parametrize(

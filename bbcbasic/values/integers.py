@@ -2,7 +2,7 @@
 
 from bbcbasic.errors import Fault
 from bbcbasic.riscos.memory import signed
-from bbcbasic.runtime import reals
+from bbcbasic.values import reals
 
 LARGEST_FACTOR = 46336
 """A product is an integer only while both factors are within this of zero."""

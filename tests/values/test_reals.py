@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.runtime import maths, reals
+from bbcbasic.values import maths, reals
 
 
 @given(batches(exact.addends, 100))
