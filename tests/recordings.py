@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bbcbasic.compiler.heat import HOT_AFTER
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Quit
+from bbcbasic.prompt.loading import load_bytes, load_host_file
 from bbcbasic.prompt.prompt import Prompt
 from bbcbasic.riscos.host import NoHost
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.session import load_bytes, load_host_file
 
 TESTS = Path(__file__).parent
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,13 +12,13 @@ from bbcbasic.cli.outputs import saving_outputs
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Halt, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
-from bbcbasic.frontends.streams import STDIN, STDOUT, say
+from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, say
 from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
 from bbcbasic.program.forms import LoadError
+from bbcbasic.prompt.loading import load_bytes, load_host_file
 from bbcbasic.riscos.clock import Clock, RealClock
 from bbcbasic.riscos.files import DiscError, Files, is_disc_image
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.session import load_bytes, load_host_file
 
 if TYPE_CHECKING:
     from bbcbasic.prompt.prompt import Prompt
@@ -48,6 +48,7 @@ class Run:
         self._front_end = self._machine.host = self._choose_front_end(how_to_play)
         self._line_began = 0.0
         self._named_image = b""
+        self._farewell: list[str] = []
 
     def to_the_end(self) -> int:
         """Gives the exit status."""
@@ -55,6 +56,7 @@ class Run:
         status = 0
         try:
             with ExitStack() as stack:
+                stack.callback(lambda: say(*self._farewell))
                 stack.callback(front_end.printout.flush)
                 stack.enter_context(saving_outputs(self._options, front_end))
                 stack.enter_context(front_end.opened())
@@ -114,8 +116,9 @@ class Run:
         try:
             if self._options.disc and not os.path.isfile(name):
                 found = self._machine.files.load_program(name)
-                return load_bytes(self._interpreter, found.data, found.name)
-            return load_host_file(self._interpreter, name)
+                place = self._machine.files.existing_program(name).place
+                return load_bytes(self._interpreter, found.data, found.name, place).notes
+            return load_host_file(self._interpreter, name).notes
         except OSError as problem:
             raise Refusal(f"cannot read {name}: {problem.strerror}") from None
         except LoadError as problem:
@@ -214,15 +217,33 @@ class Run:
             prompt.run_piped()
 
     def _make_prompt(self) -> "Prompt":
+        from bbcbasic.prompt.history import state_folder
+        from bbcbasic.prompt.kept_work import KeptWork
         from bbcbasic.prompt.prompt import Prompt
 
-        return Prompt(self._interpreter, self._follow_prompt)
+        folder = state_folder()
+        self._kept = KeptWork(folder / "unsaved") if folder else None
+        return Prompt(self._interpreter, self._follow_prompt, self._copy_report, self._kept)
 
     def _interact(self, prompt: "Prompt") -> None:
         from bbcbasic.prompt.history import history_file
+        from bbcbasic.prompt.kept_work import leave
 
-        prompt.interact(history_file() if self._front_end.shows_screen else None)
+        try:
+            prompt.interact(history_file() if self._front_end.shows_screen else None)
+        finally:
+            self._farewell = leave(prompt.unsaved(), self._kept)
         self._front_end.printout.end_line()  # Ctrl-D leaves the terminal's cursor after the >
+
+    def _copy_report(self, error: BasicError) -> None:
+        """The screen may hide a report, and a pipe may take it out of sight."""
+        front_end = self._front_end
+        if front_end.shows_screen:
+            front_end.show_error(error)
+            return
+        with suppress(OSError):
+            if not os.path.sameopenfile(STDOUT, STDERR):
+                front_end.tell(str(error))
 
     def _follow_prompt(self, running: bool) -> None:
         front_end = self._front_end

@@ -11,13 +11,17 @@ from bbcbasic.program.image import (
     join_lines,
     split_image,
 )
-from bbcbasic.program.listing import list_line
 from bbcbasic.program.rows import Refusal
 from bbcbasic.program.russell import split_russell
 
 DEFAULT_LIMIT = 8 * 2**20
 _BASIC_NAMES = (".bas", ".bbc", ",fd1", "/bas", "/bbc")  # RISC OS writes a slash for the host's dot
-_NUMBERED_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!.*)?(?:\s|\xc2?\xa0)*(?:>[^\r\n]*[\r\n]\s*){0,9}\d")
+_NUMBERED_TEXT = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:#!.*)?(?:\s|\xc2?\xa0|NEW\b)*(?:>[^\r\n]*[\r\n]\s*){0,9}\d"
+)
+
+Where = tuple[str, ...] | str
+"""A place in the filing system, or a host's absolute path."""
 
 
 class LoadError(Exception):
@@ -32,6 +36,21 @@ class Loaded(NamedTuple):
     """What a tokenised file holds after the program's end, which the machine loads at TOP."""
     messages: tuple[str, ...] = ()
     """What the machine's TEXTLOAD prints."""
+    data: bytes = b""
+    """The whole file."""
+    is_text: bool = False
+    is_post: bool = False
+    """It was a post to BBC Micro Bot, and so was written for that machine."""
+
+
+class Origin(NamedTuple):
+    """The file that a program was loaded from or saved to, as it then was."""
+
+    name: str
+    where: Where
+    data: bytes
+    image: bytes
+    is_text: bool
 
 
 def is_program(data: bytes, name: str) -> bool:
@@ -55,19 +74,7 @@ def load_program(
     except Refusal as refusal:
         place = f"{name}, line {refusal.row}" if refusal.row else name
         raise LoadError(f"{place}: {refusal.cause}") from None
-    return loaded._replace(notes=[f"{name}: {note}" for note in loaded.notes])
-
-
-def as_text(image: bytes, *, crunched: bool = False, lowercase: bool = False) -> bytes | None:
-    """The program as a UTF-8 listing, or None if that would not load back the same."""
-    listing = "".join(list_line(*line) + "\n" for line in split_image(image)).encode()
-    try:
-        loaded = load_program(
-            listing, "", crunched=crunched, lowercase=lowercase, limit=len(listing) + len(image)
-        )
-    except LoadError:
-        return None
-    return listing if loaded.image == image else None
+    return loaded._replace(data=data, notes=[f"{name}: {note}" for note in loaded.notes])
 
 
 def _check_size(size: int, limit: int) -> None:
@@ -78,9 +85,9 @@ def _check_size(size: int, limit: int) -> None:
 def _read_text(data: bytes, crunched: bool, lowercase: bool) -> Loaded:
     from bbcbasic.program.text_form import read_listing
 
-    lines, notes, failures = read_listing(data, crunched=crunched, lowercase=lowercase)
+    lines, _, notes, failures, is_post = read_listing(data, crunched=crunched, lowercase=lowercase)
     messages = () if failures is None else (*map(str, failures), "Program renumbered")
-    return Loaded(join_lines(lines), notes, messages=messages)
+    return Loaded(join_lines(lines), notes, messages=messages, is_text=True, is_post=is_post)
 
 
 def _read_tokenised(data: bytes) -> Loaded | None:

@@ -1,20 +1,22 @@
-"""From the bytes of a text file to the rows of it that are program."""
+"""From a text file to the rows of it that are program."""
 
 import re
 import unicodedata
 from typing import NamedTuple
 
+from bbcbasic.program.characters import code_in, decode, describe_missing, plainly
 from bbcbasic.program.tokeniser import split_line_number
 
+LINE_END = "\r\n|\n\r|\r|\n"
 _MOST_ROWS = 2**18
-_LINE_END = re.compile(rb"\r\n|\n\r|\r|\n")
+_BLOCK = 128
 _LIST_COMMAND = re.compile(rb">\s*L(?:IST|IS\.|I\.|\.)")
 _SPOOL_COMMAND = re.compile(rb">\s*\*\s*SP", re.IGNORECASE)
 _TYPED_LINE = re.compile(rb">\s*\d")
 _UTF16_STARTS = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
-_PLAIN_LOOKALIKES = {"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'"} | dict.fromkeys(
-    "\u2013\u2014\u2212", "-"
-)
+_END_MARK = re.compile(rb"[\r\n]\x1a")
+_BEFORE_ANY_CODE = re.compile(r'[ \t]*[\d*]|[^\0]*?(?:"|REM|DATA|:\*)')
+"""How a row starts that may hold code 0. Elsewhere that shows a binary file."""
 
 
 class Refusal(Exception):
@@ -30,6 +32,8 @@ class Row(NamedTuple):
     place: int
     """Counted from 1, as an editor counts."""
     text: bytes
+    height: int = 1
+    """How many rows of the file have been joined to make it."""
 
     @property
     def number(self) -> int | None:
@@ -40,44 +44,51 @@ class Row(NamedTuple):
     def is_blank(self) -> bool:
         return not self.text.strip(b" \t\xa0")
 
-
-def program_rows(data: bytes) -> list[Row]:
-    """The file's rows in Latin-1, less any `#!` line, prompts and other wrapping that is not program."""
-    texts = _LINE_END.split(_to_latin1(data), _MOST_ROWS)
-    if len(texts) > _MOST_ROWS:
-        raise Refusal(0, "it has far more lines than a program can have")
-    if texts[-1] in (b"", b"\x1a"):  # DOS editors ended a file with Ctrl-Z
-        texts.pop()
-    rows = [Row(place, text) for place, text in enumerate(texts, 1)]
-    if rows and rows[0].text.startswith(b"#!"):
-        del rows[0]
-    return _without_prompts(rows) if _is_spooled(rows) else rows
+    def joined(self, row: "Row") -> "Row":
+        return Row(self.place, self.text + row.text, row.place + row.height - self.place)
 
 
-def describe_missing(character: str) -> str:
-    """Names a character that is outside Latin-1, without showing it: it might be a control."""
-    described = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
-    advice = f"; use {_PLAIN_LOOKALIKES[character]}" if character in _PLAIN_LOOKALIKES else ""
-    return f"the machine has no character {described}{advice}"
-
-
-def _to_latin1(data: bytes) -> bytes:
+def split_rows(data: bytes) -> list[str]:
+    """The rows of a text file. CP/M and DOS end one with Ctrl-Z, and then fill its last block."""
     if _UTF16_STARTS.match(data):
         raise Refusal(0, "the text is UTF-16; save it as UTF-8")
-    if 0 in data:
-        raise Refusal(
-            _row_at(data, data.index(0)), "byte 0, so this is a binary file and not a BASIC program"
-        )
-    text = unicodedata.normalize("NFC", data.decode("utf-8-sig", "surrogateescape"))
+    mark = _END_MARK.search(data, max(len(data) - _BLOCK - 1, 0))
+    if mark and (len(data) % _BLOCK == 0 or not data[mark.end() :].strip(b"\0\x1a\r\n")):
+        data = data[: mark.end()]
+    texts = re.split(LINE_END, decode(data.rstrip(b"\0\x1a") or data), maxsplit=_MOST_ROWS)
+    if len(texts) > _MOST_ROWS:
+        raise Refusal(0, "it has far more lines than a program can have")
+    return texts if texts[-1] else texts[:-1]
+
+
+def program_rows(texts: list[str]) -> tuple[list[Row], list[str]]:
+    """The rows in Latin-1, less any `#!` line, prompts and page breaks; and notes."""
+    rows, notes = [], []
+    for place, text in enumerate(texts, 1):
+        if "\0" in text and not _BEFORE_ANY_CODE.match(text):
+            raise Refusal(place, "byte 0, so this is a binary file and not a BASIC program")
+        plain = plainly(text)
+        if plain != unicodedata.normalize("NFC", text):
+            notes = ["curly quotes, dashes and the like were read as plain ones"]
+        rows.append(Row(place, _to_latin1(_without_page_breaks(plain), place)))
+    if rows and rows[0].text.startswith(b"#!"):
+        del rows[0]
+    return _without_prompts(rows) if _is_spooled(rows) else rows, notes
+
+
+def _to_latin1(text: str, place: int) -> bytes:
     try:
         return text.encode("latin-1", "surrogateescape")
     except UnicodeEncodeError as error:
-        before = text[: error.start].encode("latin-1", "surrogateescape")
-        raise Refusal(_row_at(before, len(before)), describe_missing(text[error.start])) from None
+        character = text[error.start]
+        advice = "; if this is a post, add #bbcmicrobot" if character < "\u0200" else ""
+        raise Refusal(place, describe_missing(character) + advice) from None
 
 
-def _row_at(data: bytes, offset: int) -> int:
-    return len(_LINE_END.findall(data, 0, offset)) + 1
+def _without_page_breaks(text: str) -> str:
+    """A form feed at the end of a remark, or of other plain text, may be part of it."""
+    text = text.lstrip("\f")
+    return text.rstrip("\f") if text.endswith("\f") and code_in(text).endswith("\f") else text
 
 
 def _is_spooled(rows: list[Row]) -> bool:

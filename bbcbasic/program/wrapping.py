@@ -107,7 +107,7 @@ class _Page:
             if row not in cuts or not self._goes_on(cuts[row]):
                 joined.append(row)
             elif len(joined[-1].text) <= LONGEST_SOURCE:  # past this it is refused anyway
-                joined[-1] = Row(joined[-1].place, joined[-1].text + row.text)
+                joined[-1] = joined[-1].joined(row)
         return joined
 
     def _goes_on(self, cut: _Cut) -> bool:

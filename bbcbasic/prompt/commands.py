@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program import forms
 from bbcbasic.program.crunching import crunch
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER, Line, join_lines, split_image
+from bbcbasic.program.image import EMPTY, HIGHEST_LINE_NUMBER, Line, split_image
 from bbcbasic.program.keywords import TOKEN
 from bbcbasic.program.listing import NO_NUMBERS, expand_tokens, list_rows, with_depths
 from bbcbasic.program.pieces import pieces
 from bbcbasic.program.renumbering import renumber
 from bbcbasic.prompt.arguments import Arguments
 from bbcbasic.prompt.edited_program import EditedProgram
-from bbcbasic.riscos.files import BASIC, TEXT
+from bbcbasic.prompt.kept_work import KeptWork
+from bbcbasic.prompt.program_file import ProgramFile
 from bbcbasic.values import dynamic
 
 _LISTO_LIMIT = 32
@@ -34,7 +36,7 @@ class NotAProgram(Exception):
 
 
 class Commands:
-    def __init__(self, interpreter: Interpreter, program: EditedProgram) -> None:
+    def __init__(self, interpreter: Interpreter, program: EditedProgram, kept: KeptWork | None) -> None:
         self.list_options = 0
         self.auto: Numbering | None = None
         self.to_edit: Line | None = None
@@ -43,6 +45,8 @@ class Commands:
         self._interpreter = interpreter
         self._machine = interpreter.machine
         self._program = program
+        self._kept = kept
+        self.file = ProgramFile(interpreter)
         commands: dict[str, Callable[[Arguments], None]] = {
             "APPEND": self._append,
             "AUTO": self._auto,
@@ -154,18 +158,37 @@ class Commands:
 
     def _old(self, arguments: Arguments) -> None:
         arguments.end()
-        self._program.old()
+        origin = self._interpreter.state.origin
+        holds_nothing_new = self._interpreter.image == (origin.image if origin else EMPTY)
+        may_recover = self._program.is_untouched and (holds_nothing_new or self._program.unsaved)
+        if self._kept and may_recover and (waiting := self._kept.waiting()):
+            self._recover(self._kept, waiting)
+        else:
+            self._program.old()
+
+    def _recover(self, kept: KeptWork, waiting: list[Path]) -> None:
+        try:
+            work = kept.read(waiting[0])
+        except OSError as problem:
+            raise BasicError(0, f"Cannot read {waiting[0]}: {problem.strerror}") from None
+        self._program.recover(work)
+        kept.take(waiting[0])
+        name = work.origin.name if work.origin else "program"
+        older = f" OLD again gives an older one, of {len(waiting) - 1}." if waiting[1:] else ""
+        self._machine.host.notice(f"The unsaved {name} is back.{older}")
 
     # Files
 
     def _load(self, arguments: Arguments) -> None:
-        loaded = self._read(arguments.string(), any_text=False)
-        self._interpreter.replace_program(loaded.image, loaded.tail)
+        self._replace_with(arguments.string(), any_text=False)
 
     def _textload(self, arguments: Arguments) -> None:
-        loaded = self._read(arguments.string(), any_text=True)
-        self._interpreter.replace_program(loaded.image, loaded.tail)
-        self._print(loaded.messages)
+        self._print(self._replace_with(arguments.string(), any_text=True).messages)
+
+    def _replace_with(self, name: str, *, any_text: bool) -> forms.Loaded:
+        loaded = self._read(name, any_text=any_text)
+        self._program.load(loaded, name, self._machine.files.existing_program(name).place)
+        return loaded
 
     def _append(self, arguments: Arguments) -> None:
         added = split_image(self._read(arguments.string(), any_text=False).image)
@@ -194,25 +217,29 @@ class Commands:
         return loaded
 
     def _save(self, arguments: Arguments) -> None:
-        basic = self._interpreter
-        lines = self._program.lines()
-        name = _name_in_first_line(lines) if arguments.at_end else arguments.string()
-        image = join_lines(lines)
-        wants_text = name.lower().rstrip().endswith((".bas", "/bas"))
-        if wants_text:
-            text = forms.as_text(image, crunched=basic.crunched, lowercase=basic.lowercase)
-            if text is not None:
-                self._machine.files.save(name, text, TEXT)
-                return
-        self._machine.files.save(name, image, BASIC)
-        if wants_text:
-            self._print([f"{name} was saved as tokens: as text it would not load back the same"])
+        lines, origin = self._program.lines(), self._interpreter.state.origin
+        if not arguments.at_end:
+            self.file.save(lines, arguments.string())
+        elif origin and _name_in_first_line(lines) in (None, _name_in_first_line(split_image(origin.image))):
+            self.file.save_again(lines, origin)
+        elif (name := _name_in_first_line(lines)) is not None:
+            self.file.save(lines, name)
+        else:
+            hint = 'Use SAVE "name", or start the program with REM >name.'
+            raise BasicError(0, "Missing incore name", hint=hint)
+        self._note_saved()
 
     def _textsave(self, arguments: Arguments) -> None:
         options, name = arguments.expressions(2) if arguments.suffix(b"O") else (0, arguments.string())
-        rows = _listing(self._program.lines(), dynamic.to_integer(options))
-        text = "".join(row + "\n" for row in rows)
-        self._machine.files.save(dynamic.to_string(name), text.encode("latin-1"), TEXT)
+        lines = self._program.lines()
+        text = "".join(row + "\n" for row in _listing(lines, dynamic.to_integer(options)))
+        self.file.export(dynamic.to_string(name), text)
+        if not options:
+            self._note_saved()
+
+    def _note_saved(self) -> None:
+        if not self._machine.files.volume.is_disc:  # what is written to an image goes when bbcrun does
+            self._program.unsaved = None
 
 
 def _check_options(options: int) -> int:
@@ -221,13 +248,9 @@ def _check_options(options: int) -> int:
     return options
 
 
-def _name_in_first_line(lines: list[Line]) -> str:
+def _name_in_first_line(lines: list[Line]) -> str | None:
     named = _NAME_IN_REM.match(lines[0].text) if lines else None
-    if named is None:
-        raise BasicError(
-            0, "Missing incore name", hint='Use SAVE "name", or start the program with REM >name.'
-        )
-    return named[1].decode("latin-1")
+    return named[1].decode("latin-1") if named else None
 
 
 def _listing(lines: list[Line], options: int, wanted: bytes = b"") -> Iterator[str]:

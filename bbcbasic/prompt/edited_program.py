@@ -1,9 +1,17 @@
 """The program in memory, as the prompt reads and edits it."""
 
+from typing import NamedTuple
+
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program.editing import Draft
+from bbcbasic.program.forms import Loaded, Origin, Where
 from bbcbasic.program.image import EMPTY, LONGEST_TEXT, Line, join_lines, split_image
+
+
+class Unsaved(NamedTuple):
+    image: bytes
+    origin: Origin | None
 
 
 class EditedProgram:
@@ -14,7 +22,13 @@ class EditedProgram:
 
     def __init__(self, interpreter: Interpreter) -> None:
         self._interpreter = interpreter
+        self._state = interpreter.state
         self._draft: Draft | None = None
+        self.unsaved: Unsaved | None = None
+        """The program as last edited, until it is saved or given up. No run can spoil this copy."""
+        self.is_untouched = True
+        """Nothing has been edited or forgotten at this prompt."""
+        self._before_new: tuple[Origin | None, Unsaved | None] | None = None
 
     def lines(self) -> list[Line]:
         return split_image(self._memory())
@@ -37,19 +51,41 @@ class EditedProgram:
         image = join_lines(lines)
         if len(image) > self._interpreter.room:
             raise Fault.NO_ROOM()
-        self._interpreter.replace_program(image)
+        self._edit(image)
+
+    def load(self, loaded: Loaded, name: str, where: Where) -> None:
+        self._state.load(loaded, name, where)
+        self.unsaved = self._before_new = None
+
+    def recover(self, work: Unsaved) -> None:
+        if len(work.image) > self._interpreter.room:
+            raise Fault.NO_ROOM()
+        self._interpreter.replace_program(work.image)
+        self._state.origin, self.unsaved = work.origin, work
 
     def new(self) -> None:
+        if self._memory()[: len(EMPTY)] != EMPTY:
+            self._before_new, self.is_untouched = (self._state.origin, self.unsaved), False
         self._interpreter.replace_program(EMPTY)
+        self._state.origin = self.unsaved = None
 
     def old(self) -> None:
         """NEW overwrote only the high byte of the first line's number, which is taken to have been 0."""
-        self.replace(split_image(b"\r\0" + self._memory()[len(EMPTY) :]))
+        self._interpreter.replace_program(join_lines(split_image(b"\r\0" + self._memory()[len(EMPTY) :])))
+        if self._before_new:
+            (self._state.origin, self.unsaved), self._before_new = self._before_new, None
 
     def commit(self) -> None:
         draft, self._draft = self._draft, None
         if draft:
-            self._interpreter.replace_program(draft.image)
+            self._edit(draft.image)
+
+    def _edit(self, image: bytes) -> None:
+        origin = self._state.origin
+        is_safe = image == EMPTY or (origin is not None and image == origin.image)
+        self.unsaved = None if is_safe else Unsaved(image, origin)
+        self.is_untouched, self._before_new = False, None
+        self._interpreter.replace_program(image)
 
     def _open_draft(self) -> Draft:
         if self._draft is None:

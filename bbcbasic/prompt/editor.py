@@ -8,7 +8,8 @@ from bbcbasic.prompt.completion import complete, shared_length
 from bbcbasic.prompt.history import History
 from bbcbasic.riscos.machine import Machine
 
-_BELL, _LEFT, _RIGHT, _CLEAR, _RUB_OUT, _NEWLINE = b"\x07", b"\x08", b"\x09", b"\x0c", b"\x7f", b"\n\r"
+_BELL, _LEFT, _RIGHT, _RUB_OUT, _NEWLINE = b"\x07", b"\x08", b"\x09", b"\x7f", b"\n\r"
+_USUAL_MOVEMENT = bytes([23, 16, 0, 0, 0, 0, 0, 0, 0, 0])
 _UNSHOWABLE = re.compile("[^ -~\x80-\xff]")
 _NEXT_WORD = re.compile(r"\W*\w*")
 
@@ -43,7 +44,7 @@ class LineEditor:
             ("up",): lambda: self._recall(self._recalled - 1),
             ("down",): lambda: self._recall(self._recalled + 1),
             ("\t",): self._complete,
-            (_ctrl("L"),): lambda: self._redraw_after(_CLEAR),
+            (_ctrl("L"),): self._reset_screen,
             # Paged mode on and off, as on the machine.
             (_ctrl("N"),): lambda: machine.write(b"\x0e"),
             (_ctrl("O"),): lambda: machine.write(b"\x0f"),
@@ -108,6 +109,12 @@ class LineEditor:
         self._machine.write(
             _RIGHT * behind + output + self._prompt + _drawn("".join(self._line)) + _LEFT * behind
         )
+
+    def _reset_screen(self) -> None:
+        """Selecting the mode again restores all but the letters' shapes, their direction and *FX 3."""
+        self._machine.oscli("FX 3,0")
+        self._machine.oscli("FX 20")
+        self._redraw_after(_USUAL_MOVEMENT + bytes([22, self._machine.vdu.mode]))
 
     def _word_start(self) -> int:
         return self._cursor - _past_next_word(reversed(self._line[: self._cursor]))

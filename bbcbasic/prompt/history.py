@@ -6,13 +6,18 @@ from pathlib import Path
 _KEPT = 1000
 
 
-def history_file() -> Path | None:
+def state_folder() -> Path | None:
     import platformdirs
 
     try:
-        return platformdirs.user_state_path("bbcrun", appauthor=False) / "history"
+        return platformdirs.user_state_path("bbcrun", appauthor=False)
     except RuntimeError:  # the user has no home folder
         return None
+
+
+def history_file() -> Path | None:
+    folder = state_folder()
+    return folder and folder / "history"
 
 
 class History:

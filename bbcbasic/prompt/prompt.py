@@ -1,41 +1,53 @@
 """The > prompt: what becomes of a typed line, and the loops that read them."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Halt
+from bbcbasic.program.characters import describe_missing
 from bbcbasic.program.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, BadProgram, Line
-from bbcbasic.program.keywords import COMMAND_PREFIX
+from bbcbasic.program.keywords import COMMAND_PREFIX, TOKEN
 from bbcbasic.program.listing import expand_tokens
-from bbcbasic.program.rows import describe_missing
 from bbcbasic.program.tokeniser import split_line_number, tokenise_line, tokenise_typed
 from bbcbasic.prompt.commands import Commands, NotAProgram, Numbering
-from bbcbasic.prompt.edited_program import EditedProgram, line_too_long
+from bbcbasic.prompt.edited_program import EditedProgram, Unsaved, line_too_long
 from bbcbasic.prompt.editor import LineEditor
 from bbcbasic.prompt.history import History
+from bbcbasic.prompt.kept_work import KeptWork
 from bbcbasic.prompt.reports import marked_line, report_of
 
 _ESCAPE = "\x1b"
 _ENABLE_VDU = b"\x06"
 _SHOW_CURSOR = bytes([23, 1, 1, 0, 0, 0, 0, 0, 0, 0])
+_RUNS = re.compile(rb'^(?:[^"]|"[^"]*")*?%s' % TOKEN["RUN"])
 _NOTICE_WIDTH = 79
 _NARROWEST = 8
 _BANNER = "bbcrun: BBC BASIC V\n\nStarting with {} bytes free\n\nType HELP to begin, or QUIT.\n"
 
 
 class Prompt:
-    """Quit and Halt pass through every method. `on_running` is told when a typed line starts and ends."""
+    """Quit and Halt pass through every method.
+
+    `on_running` is told when a typed line starts and ends, and `on_report` of each untrapped error.
+    """
 
     def __init__(
-        self, interpreter: Interpreter, on_running: Callable[[bool], object] = lambda running: None
+        self,
+        interpreter: Interpreter,
+        on_running: Callable[[bool], object] = lambda running: None,
+        on_report: Callable[[BasicError], object] = lambda error: None,
+        kept: KeptWork | None = None,
     ) -> None:
         self.on_running = on_running
+        self._on_report = on_report
+        self._kept = kept
         self._interpreter = interpreter
         self._machine = interpreter.machine
         self._program = EditedProgram(interpreter)
-        self._commands = Commands(interpreter, self._program)
+        self._commands = Commands(interpreter, self._program, kept)
         self._is_interactive = False
         self._editor: LineEditor | None = None
 
@@ -66,11 +78,18 @@ class Prompt:
                 self._tell(row, on_screen)
         self._advise(error.hint, on_screen)
 
+    def unsaved(self) -> Unsaved | None:
+        """What leaving now would lose."""
+        work = self._program.unsaved
+        return work and Unsaved(work.image, self._commands.file.lasting(work.origin))
+
     # Lines from the keyboard
 
     def announce(self) -> None:
         workspace = self._interpreter.workspace
         self._say(*_BANNER.format(workspace.himem - workspace.end).split("\n"))
+        if self._kept and self._kept.waiting():
+            self._say("OLD brings back an unsaved program.", "")
 
     def interact(self, history: Path | None = None) -> None:
         """Shows the prompt and edits lines until input ends. They are kept in the file `history`."""
@@ -98,6 +117,8 @@ class Prompt:
                 except Halt:
                     raise
                 except BasicError as error:
+                    if error.line or (error.number, error.message) != Fault.ESCAPE.value:
+                        self._on_report(error)
                     self.report(error)
         finally:
             self._program.commit()
@@ -186,6 +207,11 @@ class Prompt:
             raise line_too_long()
         self._program.commit()
         self._interpreter.printer.count = 0
+        if _RUNS.search(tokens) and (origin := self._commands.file.newer_copy()):
+            message = f"There is a newer copy of {origin.name} on disc; this is the one in memory."
+            self._advise(message, on_screen=False)
+            if self._is_interactive and self._editor:
+                self._advise(message, on_screen=True)
         self.on_running(True)
         try:
             if tokens.startswith(COMMAND_PREFIX):

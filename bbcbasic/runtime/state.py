@@ -54,6 +54,7 @@ class State:
         """The function QUIT: TRUE if there is no prompt to go back to."""
         self.crunched = crunched
         self.lowercase = lowercase
+        self.origin: forms.Origin | None = None
         self._drop_code = drop_code
         self.workspace = Workspace(machine.memory)
         self.program = StoredProgram(machine.memory, self.workspace, drop_code)
@@ -89,6 +90,10 @@ class State:
         self.program.replace(image, tail)
         self.clear()
 
+    def load(self, loaded: forms.Loaded, name: str, where: forms.Where) -> None:
+        self.replace_program(loaded.image, loaded.tail)
+        self.origin = forms.Origin(name, where, loaded.data, loaded.image, loaded.is_text) if where else None
+
     def bad_program(self) -> NoReturn:
         """Not an error, so it cannot be trapped."""
         self.printer.report("Bad program")
@@ -99,7 +104,7 @@ class State:
 
     def chain(self, name: str) -> NoReturn:
         loaded = self._load(name) or self.bad_program()
-        self.replace_program(loaded.image, loaded.tail)
+        self.load(loaded, name, self.machine.files.existing_program(name).place)
         raise Restarted
 
     def library(self, name: str) -> None:

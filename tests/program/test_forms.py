@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.bundled import PROGRAMS
-from bbcbasic.program.forms import LoadError, as_text, is_program, load_program
+from bbcbasic.program.forms import LoadError, is_program, load_program
 from bbcbasic.program.image import Line, join_lines, split_image
 from bbcbasic.program.listing import list_line
 from bbcbasic.program.tokeniser import tokenise
@@ -107,7 +107,7 @@ def test_text_may_start_with_a_carriage_return():
         (b"10 x = 1:" + b"x=aANDb:" * 32, "try --crunched"),
         (b"10 END\r\n\r\n65280 END", "f, line 3: line number 65280 is too big"),
         (b"9" * 5000 + b" END", "is too big"),
-        ("REM\nPRINT \u201ca\u201d".encode(), "f, line 2: the machine has no character U+201C"),
+        ("REM\nPRINT \u03c0".encode(), "f, line 2: the machine has no character U+03C0"),
         ("10 END".encode("utf-16"), "UTF-16"),
         ("10 END".encode("utf-16-be"), "UTF-16"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
@@ -192,11 +192,44 @@ def test_what_load_takes(data, name, taken):
     assert is_program(data, name) == taken
 
 
-def test_text_is_offered_only_if_it_loads_back_the_same():
-    assert "Éclair".encode() in as_text(TOKENISED)
-    assert as_text(load_program(RHEOLISM, "f").image) == RHEOLISM + b"\n"
-    assert as_text(load_program(b"10x=aANDb", "f", crunched=True).image) is None
-    assert as_text(join_lines([Line(0, b"a"), Line(0, b"b")])) is None
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'NEW\n\n10 PRINT "a"\n20 END\n\nSAVE "p"\nRUN\n',
+        b'*BASIC\rnew\r10 PRINT "a"\r20 END\r  run',
+        b'\f10 PRINT "a"\f\n\f\n\f20 END\n\f',
+        b'10 PRINT "a"\r\n20 END\x1a\x1a\0\0',
+        b'10 PRINT "a"\r\n20 END\r\n\x1aleft in the block\0\n30 oops'.ljust(128),
+        b'10 PRINT "a"\r\n20 END\r\n\x1a\r\n',
+        b"10 PRINT \x93a\x94\n20 END",
+        "10 PRINT \u201ca\u201d\n20\u202fEND\u200b".encode(),
+        '10 PRINT "a\u201d\n20 END'.encode(),
+    ],
+)
+def test_what_surrounds_a_listing_is_left_out(data):
+    assert listed(data) == ['10 PRINT "a"', "20 END"]
+
+
+def test_a_final_run_is_a_statement_unless_the_listing_is_one_to_type():
+    assert listed(b"CLS\nRUN") == ["10CLS", "20RUN"]
+    assert listed(b"NEW\nAUTO\nCLS\nRUN") == ["10CLS"]
+
+
+def test_curly_quotes_are_straightened_with_a_note_and_teletext_codes_are_not():
+    text = 'PRINT "say \u201cno\u201d"\u20191\u20132'.encode()
+    assert listed(text) == ['10PRINT "say ""no"""\'1-2']
+    assert "curly quotes" in load_program(text, "f").notes[0]
+    assert listed(b'1 PRINT "\x93a\x94\xc3\xa9":DATA \x93b\x94') == [
+        '1 PRINT "\x93a\x94\xc3\xa9":DATA \x93b\x94'
+    ]
+
+
+def test_a_statement_to_a_row():
+    assert listed(b"10 IF a\n   AND b THEN\n   CLS\n   :END\n20 CLS:\n   END") == [
+        "10 IF a AND b THEN CLS:END",
+        "20 CLS:END",
+    ]
+    assert len(listed(b"10 IF a THEN\n  CLS\n  ELSE\n  END\n  ENDIF")) == 5
 
 
 SCRAPS = [b"10", b" ", b"\n", b"\r", b">", b'"', b"GOTO", b"x" * 19, b"(", b":", b"\xff", b"\0", b"[", b"REM"]

@@ -101,14 +101,6 @@ def test_save_to_a_bas_name_writes_text(basic):
     assert Path("a.bas").read_text(encoding="utf-8") == '   10 PRINT "£"\n'
 
 
-def test_save_to_a_bas_name_writes_tokens_if_text_would_differ(basic):
-    basic.execute("10 x=6 AND y\nCRUNCH 3\n20 y=x OR y\nCRUNCH 3")
-    image = basic._interpreter.image
-    assert "saved as tokens" in basic.execute('SAVE "a.bas"')
-    basic.execute('NEW\nLOAD "a.bas"')
-    assert basic._interpreter.image == image
-
-
 def test_load_takes_text_only_if_it_is_numbered_or_named_as_basic(basic):
     Path("notes").write_text("PRINT 1\n")
     Path("named.bas").write_text("PRINT 2\n")

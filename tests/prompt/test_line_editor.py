@@ -154,5 +154,22 @@ def test_the_prompt_comes_back_after_a_program_hides_it():
     assert interpreter.machine.vdu.display.cursor == (0, 2)
 
 
+def test_ctrl_l_makes_any_screen_readable():
+    spoil = "MODE 2:COLOUR 0:VDU 19,7,0;0;28,1,2,3,1,23,65,0;0;0;0;23,16,2|5:*FX 3,2\r"
+    spoilt, clean = (sit_at_prompt(first, "AB\x0c\x15AC").machine.vdu for first in (spoil, "MODE 2\r"))
+    assert spoilt.pixels.any()
+    assert (spoilt.pixels == clean.pixels).all()
+    assert spoilt.palette == clean.palette
+
+
+def test_the_echo_of_a_long_line_keeps_its_number():
+    for place in range(0, 60, 7):
+        text = ":" * place + "oops" + ":" * (60 - place)
+        *_, echo, mark, _ = screen(f"1380{text}\r", "MODE 9:RUN\r")
+        assert echo.startswith("1380")
+        assert echo[len(mark) - 1 :].startswith("oo")
+        assert len(echo) < 40
+
+
 def test_ctrl_d_leaves_only_from_an_empty_line():
     assert screen("a=12", "left", "\x04\r", "\x04", "never\r") == [">a=1", ">"]
