@@ -92,9 +92,12 @@ def show_catalogue(machine: Machine, directory: Place) -> None:
     files = machine.files
     side = files.side_of(directory)
     boot = find_boot(files, side) if files.volume.is_disc and directory == side.root else None
-    entries = files.volume.catalogue(directory)
+    entries = list(files.attending(files.volume.catalogue(directory)))
     _show_heading(machine, directory)
-    rows = [(_label(entry, directory), _access(entry), _mark(files, entry, boot)) for entry in entries]
+    rows = [
+        (_label(entry, directory), _access(entry), _mark(files, entry, boot))
+        for entry in files.attending(entries)
+    ]
     for line in _in_columns(rows, machine.vdu.text.width - 1):
         say(machine, line)
     if damage := damage_report(entries):
@@ -106,7 +109,7 @@ def show_catalogue(machine: Machine, directory: Place) -> None:
 
 
 def show_details(machine: Machine, directory: Place) -> None:
-    entries = machine.files.volume.catalogue(directory)
+    entries = list(machine.files.attending(machine.files.volume.catalogue(directory)))
     _show_heading(machine, directory)
     _show_rows(machine, entries, directory, exact=False)
 

@@ -160,7 +160,7 @@ def stamp(machine: Machine, tail: str) -> None:
 def access(machine: Machine, tail: str) -> None:
     """Set attributes: L locked, W write, R read. With none, unlock."""
     pattern, attributes = words(tail, 1, 2)
-    for entry in machine.files.matching(pattern):
+    for entry in machine.files.attending(machine.files.matching(pattern)):
         machine.files.volume.set_attributes(entry, read_access(attributes))
 
 

@@ -1,5 +1,9 @@
 """*Copy and *Wipe, which take wildcards and may go down through directories."""
 
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 from bbcbasic.riscos.errors import BadSyntax
 from bbcbasic.riscos.files import names
 from bbcbasic.riscos.files.arguments import read_options, split_word
@@ -43,12 +47,13 @@ def copy(machine: Machine, source: str, destination: str, options: set[str]) -> 
         raise FileFault.WILDCARDS(
             source, "To copy several files, put a * in the destination: *Copy old.* new.*"
         )
-    for entry in entries:
-        if entry.is_directory and RECURSE not in options:
-            if names.has_wildcards(pattern):
-                continue
+    if RECURSE not in options:
+        if entries[0].is_directory and not names.has_wildcards(pattern):
             raise FileFault.IS_DIRECTORY(source, "The option R copies a directory.")
-        _copy(machine, entry, directory, leaf.replace("*", _starred_part(pattern, entry), 1), options)
+        entries = [entry for entry in entries if not entry.is_directory]
+    sources = {files.volume.resolve(entry.place) for entry in _files_in(machine, entries)}
+    leaves = [leaf.replace("*", _starred_part(pattern, entry), 1) for entry in entries]
+    _Copier(machine, options, sources).copy_all(entries, directory, leaves)
 
 
 def wipe(machine: Machine, pattern: str, options: set[str]) -> None:
@@ -65,53 +70,82 @@ def _starred_part(pattern: str, entry: Entry) -> str:
     return name[len(before) : len(name) - len(after)]
 
 
-def _copy(machine: Machine, entry: Entry, directory: Place, leaf: str, options: set[str]) -> None:
-    files, volume = machine.files, machine.files.volume
-    if machine.attention:
-        machine.attend()
-    old = volume.find(directory, leaf) if leaf else volume.describe(directory)
-    target, name = Location(directory, leaf, old), names.shown(leaf)
-    if entry.is_directory:
-        _copy_directory(machine, entry, target, options)
-        return
-    if old and old.is_directory:
-        raise FileFault.IS_DIRECTORY(old.name, f"To copy into it, end the name with .*, as in {old.name}.*")
-    if old and volume.resolve(old.place) == volume.resolve(entry.place):
-        raise FileFault.BAD_COPY(hint="A file cannot be copied onto itself.")
-    if old and NEWER in options and old.stamp.date >= entry.stamp.date:
-        return
-    action = f"{files.full_name(entry)} as {volume.spell(directory)}.{name}"
-    if not _confirmed(machine, f"Copy file {action}", options):
-        return
-    if old and not options & {FORCE, NEWER, CONFIRM}:
-        raise FileFault.EXISTS(name, "The option F overwrites it.")
-    data = files.read(entry)
-    files.store_at(target._replace(entry=old and _forced(machine, old, options)), name, data, entry.stamp)
-    if DELETE in options:
-        files.delete(_forced(machine, entry, options))
-    if VERBOSE in options:
-        say(machine, f"File copied: {action}")
+@dataclass
+class _Copier:
+    """One *Copy. It overwrites none of its own sources or copies, so D cannot delete the last of a file."""
+
+    machine: Machine
+    options: set[str]
+    precious: set[Place]
+
+    def copy_all(self, entries: list[Entry], directory: Place, leaves: list[str]) -> None:
+        files = self.machine.files
+        namesakes = Counter(map(names.key, leaves))
+        for entry, leaf in files.attending(zip(entries, leaves, strict=True)):
+            # A host can hold `game,ffb` with `game,fff`, or `readme` with `README`. Each keeps its spelling.
+            is_exact = namesakes[names.key(leaf)] > 1 and not files.volume.is_disc
+            if is_exact and not entry.is_directory:
+                leaf += entry.place[-1].removeprefix(split_suffix(entry.place[-1])[0])
+            old = files.volume.find(directory, leaf) if leaf else files.volume.describe(directory)
+            if old and is_exact and not entry.is_directory and old.place[-1] != leaf:
+                old = None
+            (self._copy_directory if entry.is_directory else self._copy_file)(
+                entry, Location(directory, leaf, old)
+            )
+
+    def _copy_file(self, entry: Entry, target: Location) -> None:
+        machine, options, files = self.machine, self.options, self.machine.files
+        old, name = target.entry, names.shown(target.leaf)
+        if old and old.is_directory:
+            raise FileFault.IS_DIRECTORY(
+                old.name, f"To copy into it, end the name with .*, as in {old.name}.*"
+            )
+        if old and files.volume.resolve(old.place) in self.precious:
+            raise FileFault.BAD_COPY(hint=f"It would overwrite '{old.name}', which is part of this copy.")
+        if old and NEWER in options and old.stamp.date >= entry.stamp.date:
+            return
+        action = f"{files.full_name(entry)} as {files.volume.spell(target.directory)}.{name}"
+        if not _confirmed(machine, f"Copy file {action}", options):
+            return
+        if old and not options & {FORCE, NEWER, CONFIRM}:
+            raise FileFault.EXISTS(name, "The option F overwrites it.")
+        data = files.read(entry)
+        target = target._replace(entry=old and _forced(machine, old, options))
+        self.precious.add(files.volume.resolve(files.store_at(target, name, data, entry.stamp).place))
+        if DELETE in options:
+            files.delete(_forced(machine, entry, options))
+        if VERBOSE in options:
+            say(machine, f"File copied: {action}")
+
+    def _copy_directory(self, entry: Entry, target: Location) -> None:
+        files, volume = self.machine.files, self.machine.files.volume
+        source = volume.resolve(entry.place)
+        inside = volume.resolve(target.entry.place) if target.entry else target.directory
+        if inside[: len(source)] == source:
+            raise FileFault.BAD_COPY(hint="A directory cannot be copied into itself.")
+        children = _children(self.machine, entry)
+        leaves = [
+            child.place[-1] if child.is_directory else split_suffix(child.place[-1])[0] for child in children
+        ]
+        self.copy_all(children, files.make_directory_at(target, names.shown(target.leaf)), leaves)
+        if DELETE in self.options and not any(volume.entries(source)):
+            files.delete(_forced(self.machine, entry, self.options))
 
 
-def _copy_directory(machine: Machine, entry: Entry, target: Location, options: set[str]) -> None:
-    files, volume = machine.files, machine.files.volume
-    source = volume.resolve(entry.place)
-    inside = volume.resolve(target.entry.place) if target.entry else target.directory
-    if inside[: len(source)] == source:
-        raise FileFault.BAD_COPY(hint="A directory cannot be copied into itself.")
-    destination = files.make_directory_at(target, names.shown(target.leaf))
-    for child in volume.entries(source):
-        if not _is_link_to_directory(machine, child):
-            leaf = child.place[-1] if child.is_directory else split_suffix(child.place[-1])[0]
-            _copy(machine, child, destination, leaf, options)
-    if DELETE in options and not volume.entries(source):
-        files.delete(_forced(machine, entry, options))
+def _files_in(machine: Machine, entries: list[Entry]) -> Iterator[Entry]:
+    for entry in machine.files.attending(entries):
+        yield from _files_in(machine, _children(machine, entry)) if entry.is_directory else [entry]
+
+
+def _children(machine: Machine, directory: Entry) -> list[Entry]:
+    files = machine.files
+    entries = files.attending(files.volume.entries(files.volume.resolve(directory.place)))
+    return [entry for entry in entries if not _is_link_to_directory(machine, entry)]
 
 
 def _wipe(machine: Machine, entry: Entry, options: set[str]) -> None:
     files = machine.files
-    if machine.attention:
-        machine.attend()
+    files.attend()
     description = f"{'directory' if entry.is_directory else 'file'} {files.full_name(entry)}"
     if not _confirmed(machine, f"Delete {description}", options):
         return
@@ -120,7 +154,7 @@ def _wipe(machine: Machine, entry: Entry, options: set[str]) -> None:
         if RECURSE in options:
             for child in files.volume.entries(entry.place):
                 _wipe(machine, child, options)
-        if files.volume.entries(entry.place):
+        if any(files.volume.entries(entry.place)):
             return
     files.delete(_forced(machine, entry, options))
     if VERBOSE in options:

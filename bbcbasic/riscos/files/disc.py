@@ -3,14 +3,15 @@
 import io
 import re
 import sys
-from collections.abc import Callable, Iterable
+from bisect import bisect_left, insort
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, ClassVar
 
 from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.names import anchor_in_tree, fold, shown
+from bbcbasic.riscos.files.names import anchor_in_tree, fold, matches, shown
 from bbcbasic.riscos.files.stamps import Stamp, split_suffix
-from bbcbasic.riscos.files.volume import READ, WRITE, Entry, Place, Side
+from bbcbasic.riscos.files.volume import READ, WRITE, Entry, Place, Side, check_depth
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -43,6 +44,19 @@ class Node:
             children.setdefault(fold(child.name), child)
         return children
 
+    @cached_property
+    def in_order(self) -> list[str]:
+        return [self.children[key].name for key in sorted(self.children)]
+
+    def add(self, child: "Node") -> None:
+        if fold(child.name) not in self.children:
+            insort(self.in_order, child.name, key=fold)
+        self.children[fold(child.name)] = child
+
+    def take(self, name: str) -> "Node":
+        del self.in_order[bisect_left(self.in_order, fold(name), key=fold)]
+        return self.children.pop(fold(name))
+
     def entry(self, place: Place) -> Entry:
         is_directory = self.read_children is not None
         return Entry(
@@ -51,9 +65,10 @@ class Node:
 
 
 class Disc:
-    """An ADFS disc: one tree of directories."""
+    """An ADFS disc or a zip: one tree of directories."""
 
     is_disc = True
+    is_flat = False
 
     def __init__(self, top: Node, sides: list[Side], on_first_write: Callable[[], object]) -> None:
         self.root = sides[0].root
@@ -85,11 +100,19 @@ class Disc:
     def describe(self, directory: Place) -> Entry:
         return self._node(directory).entry(directory)
 
-    def entries(self, directory: Place) -> list[Entry]:
-        children = self._node(directory).children
-        return [children[key].entry((*directory, children[key].name)) for key in sorted(children)]
+    def keys(self, directory: Place) -> Container[str]:
+        return self._node(directory).children
 
-    def catalogue(self, directory: Place) -> list[Entry]:
+    def names(self, directory: Place) -> Sequence[str]:
+        return self._node(directory).in_order
+
+    def child(self, directory: Place, name: str, pattern: str = "*") -> Entry | None:
+        return self.find(directory, name) if matches(pattern, shown(name)) else None
+
+    def entries(self, directory: Place, pattern: str = "*") -> Iterator[Entry]:
+        return filter(None, (self.child(directory, name, pattern) for name in list(self.names(directory))))
+
+    def catalogue(self, directory: Place) -> Iterator[Entry]:
         return self.entries(directory)
 
     def open(self, entry: Entry, writable: bool) -> BinaryIO:
@@ -99,6 +122,8 @@ class Disc:
         return _Writer(node, self._change) if writable else io.BytesIO(node.data)
 
     def store(self, directory: Place, leaf: str, old: Entry | None, data: bytes, stamp: Stamp) -> Entry:
+        if not old and self.find(directory, leaf):
+            raise FileFault.EXISTS(shown(leaf))
         self._change()
         if old:
             node = Node(old.place[-1], stamp, old.attributes, data)
@@ -118,6 +143,8 @@ class Disc:
         self._take(entry.place)
 
     def rename(self, entry: Entry, directory: Place, leaf: str) -> None:
+        check_depth((*directory, leaf))
+        self._node(directory)  # it must be there before the file leaves its old one
         self._change()
         node = self._take(entry.place)
         node.name = leaf
@@ -128,6 +155,9 @@ class Disc:
         self._node(entry.place).stamp = stamp
         return entry.place
 
+    def after_closing(self) -> None:
+        pass
+
     def set_attributes(self, entry: Entry, attributes: int) -> None:
         self._change()
         self._node(entry.place).attributes = attributes & 0xFF
@@ -136,6 +166,7 @@ class Disc:
         return sys.maxsize  # the quota is the only bound
 
     def _node(self, place: Place) -> Node:
+        check_depth(place)
         node = self._top
         for name in place:
             if fold(name) not in node.children:
@@ -144,11 +175,12 @@ class Disc:
         return node
 
     def _add(self, directory: Place, node: Node) -> Entry:
-        self._node(directory).children[fold(node.name)] = node
+        check_depth((*directory, node.name))
+        self._node(directory).add(node)
         return node.entry((*directory, node.name))
 
     def _take(self, place: Place) -> Node:
-        return self._node(place[:-1]).children.pop(fold(place[-1]))
+        return self._node(place[:-1]).take(place[-1])
 
     def _change(self) -> None:
         if self._on_first_write:
@@ -159,33 +191,37 @@ class Disc:
 class DfsDisc(Disc):
     """A DFS disc. A place is a drive, a one-character directory and a name; every directory exists."""
 
+    is_flat = True
     _START = re.compile(r"(?::([^.]*)(?:\.|$))?(?:([^.])\.|(\$)$)?", re.DOTALL)
     _EVERY_DIRECTORY = "*"
+    _SEVEN_BITS: ClassVar = {code + 128: code for code in range(128)}
 
     def anchor(self, name: str, current: Place) -> tuple[Place, str]:
+        name = name.translate(self._SEVEN_BITS)
         start = self._START.match(name)
         assert start, "every part of the pattern is optional"
         drive = current[0] if start[1] is None else start[1]
         if drive not in self._top.children:
             drives = " and ".join(self._top.children)
             raise FileFault.BAD_DRIVE(hint=f"This image has a catalogue only for drive {drives}.")
-        letter = start[2] or start[3] or "@"
-        directory = {"@": current[1], "#": self._EVERY_DIRECTORY}.get(letter, letter)
-        return (drive, directory.upper() if directory.isascii() else directory), name[start.end() :]
+        letter = start[2] or start[3] or current[1]
+        if letter == "#" and not self.names((drive, letter)):
+            letter = self._EVERY_DIRECTORY
+        return (drive, letter.upper() if letter.isascii() else letter), name[start.end() :]
 
     def spell(self, directory: Place) -> str:
         return f":{directory[0]}.{shown(directory[1])}"
 
-    def entries(self, directory: Place) -> list[Entry]:
+    def entries(self, directory: Place, pattern: str = "*") -> Iterator[Entry]:
         if directory[1] == self._EVERY_DIRECTORY:
-            return self.catalogue((directory[0], "$"))
-        return super().entries(directory)
+            return (entry for entry in self.catalogue((directory[0], "$")) if matches(pattern, entry.name))
+        return super().entries(directory, pattern)
 
-    def catalogue(self, directory: Place) -> list[Entry]:
+    def catalogue(self, directory: Place) -> Iterator[Entry]:
         drive = directory[0]
         letters = {node.name for node in self._node((drive,)).children.values()} - {directory[1]}
         in_order = [directory[1], *sorted(letters)]
-        return [entry for letter in in_order for entry in Disc.entries(self, (drive, letter))]
+        return (entry for letter in in_order for entry in Disc.entries(self, (drive, letter)))
 
     def store(self, directory: Place, leaf: str, old: Entry | None, data: bytes, stamp: Stamp) -> Entry:
         if directory[1] == self._EVERY_DIRECTORY:

@@ -12,7 +12,7 @@ from bbcbasic.riscos.files.folder import HostFolder
 from bbcbasic.riscos.files.handles import Handles, OpenFile, check_size
 from bbcbasic.riscos.files.names import Location
 from bbcbasic.riscos.files.quota import DEFAULT_QUOTA, Quota
-from bbcbasic.riscos.files.stamps import BASIC_TEXT, DATA, Stamp, split_suffix
+from bbcbasic.riscos.files.stamps import BASIC_TEXT, DATA, Stamp
 from bbcbasic.riscos.files.volume import IMAGE_EXTENSIONS, LOCKED, Entry, Place, Volume
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ class Files(Finder):
         self.call: Callable[[int], object] | None = None
         """Set by BASIC, for *RUN: does what CALL does."""
         self._machine: Machine | None = None
-        self._listed: dict[Place, list[Entry]] = {}
 
     @classmethod
     def on_disc(
@@ -62,6 +61,9 @@ class Files(Finder):
         """Join the machine whose clock dates files and whose system variables appear in names."""
         self._machine = machine
         self.variable = lambda name: machine.variables.get(name)
+        self.attend = lambda: machine.attend() if machine.attention else None
+        if isinstance(self.volume, HostFolder):
+            self.volume.attend = self.attend
 
     # Whole files
 
@@ -86,7 +88,7 @@ class Files(Finder):
         self.handles.check_unused(self.volume.resolve(entry.place), entry.name, writing=False)
         check_size(entry.length)
         with host_faults(), self.volume.open(entry, writable=False) as stream:
-            return stream.read(entry.length)
+            return stream.read()
 
     def store(self, name: str, data: bytes, stamp: Stamp) -> Entry:
         """Write a whole file. An old one of that name goes only when the new one is complete."""
@@ -126,7 +128,6 @@ class Files(Finder):
         """It is no error if the directory is there already."""
         if location.entry is None:
             names.check_new_leaf(location.leaf, name)
-            self._listed.clear()
             with self.quota.resizing(None, 0):
                 return self.volume.make_directory(location.directory, location.leaf)
         if not location.entry.is_directory:
@@ -159,12 +160,6 @@ class Files(Finder):
         self._check_movable(entry)
         self.volume.rename(entry, directory, leaf)
 
-    def listing(self, directory: Place, *, afresh: bool) -> list[Entry]:
-        """For programs that read a directory one name at a time: it is read once, or after a change."""
-        if afresh or directory not in self._listed:
-            self._listed[directory] = self.volume.entries(directory)
-        return self._listed[directory]
-
     def _loaded(self, entry: Entry) -> Loaded:
         name = entry.place[-1]
         if entry.stamp.file_type == BASIC_TEXT and not name.lower().endswith(entry.stamp.suffix):
@@ -172,9 +167,8 @@ class Files(Finder):
         return Loaded(self.read(entry), entry.stamp.file_type, name)
 
     def _check_replaceable(self, location: Location, name: str) -> None:
-        self._listed.clear()
         old = location.entry
-        if old is None or (old.place and names.fold(old.name) != names.fold(split_suffix(location.leaf)[0])):
+        if old is None or (old.place and names.fold(old.name) != names.key(location.leaf)):
             names.check_new_leaf(location.leaf, name)
         if old is None:
             return
@@ -183,7 +177,6 @@ class Files(Finder):
         self._check_movable(old)
 
     def _check_movable(self, entry: Entry) -> None:
-        self._listed.clear()
         if entry.attributes & LOCKED:
             raise FileFault.LOCKED(entry.name)
         self.handles.check_unused(self.volume.resolve(entry.place), entry.name, writing=True)
@@ -233,11 +226,13 @@ class Files(Finder):
         if handle == self.spool_handle:
             self.spool_to(0)
         file.close()
+        self.volume.after_closing()
 
     def close_all(self) -> None:
         self.exec_handle = 0
         self.spool_to(0)
         self.handles.flush_all(close=True)
+        self.volume.after_closing()
 
     def flush(self) -> None:
         self.handles.flush_all()

@@ -1,8 +1,9 @@
 """Where files are looked for: the current directory, the library, and beside the program."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from typing import TypeVar
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.files import names
@@ -13,6 +14,8 @@ from bbcbasic.riscos.files.volume import Entry, Place, Side, Volume
 
 PROGRAM_EXTENSIONS = (".bas", ".bbc")
 
+_Item = TypeVar("_Item")
+
 
 class Finder:
     """Turns names into entries. It changes nothing on the volume."""
@@ -22,8 +25,16 @@ class Finder:
         self.current = self.previous = self.library = volume.root
         self.variable: Callable[[str], str | None] = lambda name: None
         """Reads a system variable."""
+        self.attend: Callable[[], None] = lambda: None
+        """Heeds Escape and the time limit."""
         self._home: Place | None = None
         self._not_found_hint = ""
+
+    def attending(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """For a loop that may be long."""
+        for item in items:
+            self.attend()
+            yield item
 
     def set_program_path(self, path: str | os.PathLike[str]) -> None:
         """Say which host file is being run: a file that is not found is looked for beside it."""
@@ -82,7 +93,7 @@ class Finder:
         directory, leaf, entry = self.locate(pattern)
         if not names.has_wildcards(leaf):
             return [entry or self.existing(pattern)]
-        found = [entry for entry in self.volume.entries(directory) if names.matches(leaf, entry.name)]
+        found = list(self.attending(self.volume.entries(directory, leaf)))
         if not found:
             raise self.not_found(pattern)
         return found
@@ -132,6 +143,8 @@ class Finder:
         return FileFault.NOT_FOUND(name, self._not_found_hint)
 
     def _expand(self, name: str) -> str:
+        if self.volume.is_flat and (plain := names.as_on_dfs(name)):
+            return plain
         return names.expand(name, self.variable, self.volume.spell(self._home or self.volume.root))
 
     def _look_up(self, name: str, directory: Place) -> Entry | None:
@@ -142,6 +155,8 @@ class Finder:
         return entry
 
     def _locate(self, name: str, directory: Place) -> Location:
+        if self.volume.is_flat:
+            return names.locate(self.volume, name, directory)
         if name == "%" or name.startswith("%."):
             return names.locate(self.volume, name[2:], self.library)
         if name == "\\" or name.startswith("\\."):

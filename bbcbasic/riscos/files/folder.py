@@ -1,37 +1,41 @@
-"""A host folder as a volume. Every path that it touches has come through the sandbox."""
+"""A host folder as a volume. Nothing is opened, described or changed until the sandbox has passed its path."""
 
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.files import stamps
 from bbcbasic.riscos.files.faults import FileFault, host_faults, outside_root
-from bbcbasic.riscos.files.listings import Listings
-from bbcbasic.riscos.files.names import HARD_SPACE, anchor_in_tree, shown
-from bbcbasic.riscos.files.sandbox import Sandbox, refuse_hidden
-from bbcbasic.riscos.files.stamps import Stamp, split_suffix
+from bbcbasic.riscos.files.inf import inf_beside
+from bbcbasic.riscos.files.listings import Listing, Listings
+from bbcbasic.riscos.files.names import HARD_SPACE, anchor_in_tree, bare, matches, shown
+from bbcbasic.riscos.files.sandbox import ON_WINDOWS, Sandbox, is_link, refuse_hidden
+from bbcbasic.riscos.files.stamps import Stamp, split_suffix, type_by_extension
 from bbcbasic.riscos.files.volume import LOCKED, READ, WRITE, Entry, Place, Side
 
-_EXTENSION_TYPES = {".txt": stamps.TEXT, ".bas": stamps.TEXT, ".bbc": stamps.BASIC, ".png": stamps.PNG}
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:")
+_SHARING_VIOLATION = 32
 _ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 class HostFolder:
     """The files under one folder of the host."""
 
-    is_disc = False
+    is_disc = is_flat = False
     root: Place = ()
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.sandbox = Sandbox(root)
+        self.attend: Callable[[], None] = lambda: None
         self._listings = Listings()
         self._stamps: dict[Place, Stamp] = {}
         """The exact stamps of files written here. The host keeps less: not text from data, nor our date."""
+        self._misspelt: set[Place] = set()
+        """Files whose suffix waits, as Windows does not rename one that is open."""
 
     def anchor(self, name: str, current: Place) -> tuple[Place, str]:
         if not _ABSOLUTE.match(name):
@@ -57,16 +61,16 @@ class HostFolder:
     @host_faults()
     def subdirectory(self, directory: Place, leaf: str) -> Place | None:
         refuse_hidden((leaf,))
-        path = self.sandbox.path(directory)
-        for name in self._listings.spellings(path, leaf):
-            if os.path.isdir(os.path.join(path, name)):
-                return self.resolve((*directory, name))
+        for name in self._listing(directory).spellings(leaf):
+            path = os.sep.join((self.sandbox.root, *directory, name))
+            if os.path.isdir(path):
+                return self.resolve((*directory, name)) if is_link(path) else (*directory, name)
         return None
 
     @host_faults()
     def find(self, directory: Place, leaf: str) -> Entry | None:
         refuse_hidden((leaf,))
-        for name in self._listings.spellings(self.sandbox.path(directory), leaf):
+        for name in self._listing(directory).spellings(leaf):
             with suppress(FileNotFoundError):  # a link to nothing
                 return self._entry((*directory, name))
         return None
@@ -76,18 +80,29 @@ class HostFolder:
         return self._entry(directory)
 
     @host_faults()
-    def entries(self, directory: Place) -> list[Entry]:
-        found = []
-        for name in self._listings.names(self.sandbox.path(directory)):
-            with suppress(BasicError, OSError):  # what a program cannot reach, it does not see
-                found.append(self._entry((*directory, name)))
-        return found
+    def keys(self, directory: Place) -> Container[str]:
+        return self._listing(directory).by_key
 
-    def catalogue(self, directory: Place) -> list[Entry]:
+    @host_faults()
+    def names(self, directory: Place) -> Sequence[str]:
+        return self._listing(self.resolve(directory)).in_order
+
+    def child(self, directory: Place, name: str, pattern: str = "*") -> Entry | None:
+        with suppress(BasicError, OSError):  # what a program cannot reach, it does not see
+            if matches(pattern, shown(bare(name))):
+                return self._entry((*directory, name))
+        return None
+
+    def entries(self, directory: Place, pattern: str = "*") -> Iterator[Entry]:
+        return filter(None, (self.child(directory, name, pattern) for name in list(self.names(directory))))
+
+    def catalogue(self, directory: Place) -> Iterator[Entry]:
         return self.entries(directory)
 
     @host_faults()
     def open(self, entry: Entry, writable: bool) -> BinaryIO:
+        if writable:
+            self.sandbox.check_change(entry.place)
         path = self.sandbox.path(entry.place)
         return open(path, "r+b") if writable else open(path, "rb")
 
@@ -95,11 +110,17 @@ class HostFolder:
     def store(self, directory: Place, leaf: str, old: Entry | None, data: bytes, stamp: Stamp) -> Entry:
         place = old.place if old else (*directory, _host_name(leaf, stamp))
         real = self.resolve(place)
-        with self._changing(real):
-            replace_file(self.sandbox.path(real), data)
+        self.sandbox.check_change(place)
+        if not old and os.path.exists(self.sandbox.path(real)):
+            raise FileFault.EXISTS(shown(leaf))
+        respelt = _respelt(place, stamp) if old and old.stamp.suffix != stamp.suffix else place
         # A suffix that was asked for by name stands, whatever is saved under it.
         named = split_suffix(leaf, stamp.date)[1]
-        if old and not named and old.stamp.suffix != stamp.suffix:
+        if not named:
+            self.sandbox.check_change(respelt)
+        with self._changing(real):
+            replace_file(self.sandbox.path(real), data)
+        if respelt != place and not named:
             place = self._respell(place, stamp)
         self._stamps[place] = named or stamp
         return self._entry(place)
@@ -107,12 +128,14 @@ class HostFolder:
     @host_faults()
     def make_directory(self, directory: Place, leaf: str) -> Place:
         place = (*directory, leaf.replace(HARD_SPACE, " "))
+        self.sandbox.check_change(place, new_directory=True)
         with self._changing(place):
             os.mkdir(self.sandbox.own_path(place))
         return place
 
     @host_faults()
     def remove(self, entry: Entry) -> None:
+        self.sandbox.check_change(entry.place)
         path = self.sandbox.own_path(entry.place)
         with self._changing(entry.place):
             if entry.is_directory and not os.path.islink(path):
@@ -124,11 +147,13 @@ class HostFolder:
     @host_faults()
     def rename(self, entry: Entry, directory: Place, leaf: str) -> None:
         name = leaf.replace(HARD_SPACE, " ")
-        had_suffix = split_suffix(entry.place[-1])[1] is not None
-        if had_suffix and not entry.is_directory:
+        if entry.is_directory:
+            self.sandbox.check_move(entry.place, self.attend)
+            self._listings.forget()  # two folders made in one tick have the same date
+        elif split_suffix(entry.place[-1])[1] or inf_beside(self.sandbox.path(entry.place)):
             name = _host_name(name, entry.stamp)
-        stamp = self._stamps.pop(entry.place, None)
         self._move(entry.place, (*directory, name))
+        stamp = self._stamps.pop(entry.place, None)
         if stamp and split_suffix(leaf)[1] is None:
             self._stamps[(*directory, name)] = stamp
 
@@ -136,13 +161,29 @@ class HostFolder:
     def set_stamp(self, entry: Entry, stamp: Stamp) -> Place:
         if entry.is_directory:
             return entry.place
-        place = entry.place if entry.stamp.suffix == stamp.suffix else self._respell(entry.place, stamp)
+        place = entry.place
+        try:
+            if entry.stamp.suffix != stamp.suffix:
+                place = self._respell(place, stamp)
+        except PermissionError as error:
+            if getattr(error, "winerror", 0) != _SHARING_VIOLATION:
+                raise
+            self._misspelt.add(place)
         self._stamps[place] = stamp
         return place
 
     @host_faults()
+    def after_closing(self) -> None:
+        for place in self._misspelt & self._stamps.keys():
+            with suppress(PermissionError):  # it is still open
+                stamp = self._stamps[place]
+                self._stamps[self._respell(place, stamp)] = stamp
+                self._misspelt.remove(place)
+
+    @host_faults()
     def set_attributes(self, entry: Entry, attributes: int) -> None:
         if not entry.is_directory:
+            self.sandbox.check_change(entry.place)
             path = self.sandbox.path(entry.place)
             mode = stat.S_IMODE(os.stat(path).st_mode)
             writable = entry._replace(attributes=attributes).writable
@@ -154,6 +195,10 @@ class HostFolder:
 
         return shutil.disk_usage(self.sandbox.root).free
 
+    def _listing(self, directory: Place) -> Listing:
+        """Unchecked, as a name checks only where it starts and ends: to check each step is quadratic."""
+        return self._listings[os.path.join(self.sandbox.root, *directory)]
+
     def _entry(self, place: Place) -> Entry:
         path = self.sandbox.path(place)
         status = os.stat(path)
@@ -164,13 +209,13 @@ class HostFolder:
         name, suffix = split_suffix(place[-1], date)
         if not stat.S_ISREG(status.st_mode):  # a pipe would hang the machine, and a device is outside it
             raise FileFault.NOT_A_FILE(shown(name))
-        stamp = self._stamps.get(place) or suffix or Stamp.typed(_unmarked_type(name, path), date)
+        stamp = self._stamps.get(place) or suffix or _unmarked_stamp(name, path, date)
         attributes = READ | (WRITE if status.st_mode & _ANY_WRITE else LOCKED)
-        return Entry(place, shown(name), False, status.st_size, stamp, attributes)
+        return Entry(place, shown(bare(place[-1])), False, status.st_size, stamp, attributes)
 
     def _respell(self, place: Place, stamp: Stamp) -> Place:
         """Give a file the suffix for a new stamp, unless another file has that host name."""
-        new = (*place[:-1], _host_name(split_suffix(place[-1])[0], stamp))
+        new = _respelt(place, stamp)
         if os.path.lexists(os.path.join(self.sandbox.path(new[:-1]), new[-1])):
             return place
         self._move(place, new)
@@ -178,14 +223,22 @@ class HostFolder:
         return new
 
     def _move(self, old: Place, new: Place) -> None:
+        self.sandbox.check_change(old)
+        self.sandbox.check_change(new)
+        source, target = self.sandbox.own_path(old), self.sandbox.own_path(new)
+        if os.path.lexists(target) and not os.path.samestat(os.lstat(source), os.lstat(target)):
+            raise FileFault.EXISTS(shown(new[-1]))
         with self._changing(old), self._changing(new):
-            os.rename(self.sandbox.own_path(old), self.sandbox.own_path(new))
+            os.rename(source, target)
+        if source.casefold() == target.casefold():  # some hosts answer to both spellings
+            self._listings.forget()
 
     @contextmanager
     def _changing(self, place: Place) -> Iterator[None]:
         """Surrounds the making or removing of a name."""
         folder = self.sandbox.path(place[:-1])
-        if not os.stat(folder).st_mode & _ANY_WRITE:  # the host would let a superuser through
+        # A host would let a superuser through. But Windows marks such folders as Documents, and means no harm.
+        if not ON_WINDOWS and not os.stat(folder).st_mode & _ANY_WRITE:
             raise FileFault.READ_ONLY()
         yield
         self._listings.changed(folder, place[-1])
@@ -194,21 +247,26 @@ class HostFolder:
 def _host_name(leaf: str, stamp: Stamp) -> str:
     """A new file's name on the host: with a suffix, unless it is plain or already says what it is."""
     name = leaf.replace(HARD_SPACE, " ")
-    extension = os.path.splitext(name)[1].lower()
-    implied = stamps.BASIC if extension == ".bas" else _EXTENSION_TYPES.get(extension, stamps.DATA)
+    implied = stamps.BASIC if name.lower().endswith(".bas") else type_by_extension(name)
     if split_suffix(name)[1] or stamp.file_type in (stamps.DATA, stamps.TEXT, implied):
         return name
     return name + stamp.suffix
 
 
-def _unmarked_type(name: str, path: str) -> int:
-    """The type of a host file that has no suffix."""
+def _respelt(place: Place, stamp: Stamp) -> Place:
+    return (*place[:-1], _host_name(split_suffix(place[-1])[0], stamp))
+
+
+def _unmarked_stamp(name: str, path: str, date: int) -> Stamp:
+    """For a host file that has no suffix."""
+    if inf := inf_beside(path):
+        return inf.stamp
     with suppress(OSError), open(path, "rb", buffering=0) as file:
         if file.read(1) == b"\r":
             file.seek(-2, os.SEEK_END)
             if file.read() == b"\r\xff":
-                return stamps.BASIC
-    return _EXTENSION_TYPES.get(os.path.splitext(name)[1].lower(), stamps.DATA)
+                return Stamp.typed(stamps.BASIC, date)
+    return Stamp.typed(type_by_extension(name), date)
 
 
 def replace_file(path: str, data: bytes) -> None:

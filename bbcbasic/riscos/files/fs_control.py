@@ -46,7 +46,7 @@ def os_fs_control(machine: Machine, registers: Registers) -> None:
         case 22 | 23:
             files.close_all()
         case 24:
-            for entry in files.matching(text(1)):
+            for entry in files.attending(files.matching(text(1))):
                 files.volume.set_attributes(entry, read_access(text(2)))
         case 25:
             files.rename(text(1), text(2))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.files.faults import FileFault, outside_root, up_to_control
+from bbcbasic.riscos.files.stamps import split_suffix
 from bbcbasic.riscos.files.volume import Entry, Place, Volume
 
 LONGEST_NAME = 255
@@ -23,7 +24,9 @@ _PREFIX = re.compile(r"([^:./\\$]+):|-(\w+)-")
 _SEPARATOR = re.compile(r"[./]")
 _UNSHOWABLE = re.compile("[^!-~\xa0-\xff]")
 _ROOT = re.compile(r"(?::[^.]*(?:\.|$))?(?:[$&](?:[./]|$))?")
+_DFS_NAME = re.compile(r"(?::\d\.)?(?:.\.)?.{1,7}")
 _DEEPEST_PATH_VARIABLE = 8
+_LONGEST_UNEXPANDED = 1024
 
 
 class Location(NamedTuple):
@@ -48,6 +51,8 @@ def expand(name: str, variable: Callable[[str], str | None], home: str) -> str:
 
     name = up_to_control(name)
     for _ in range(_DEEPEST_PATH_VARIABLE):
+        if len(name) > _LONGEST_UNEXPANDED:
+            break
         name = _VARIABLE.sub(value, name).strip(" ")
         if len(name) > LONGEST_NAME or name != up_to_control(name):
             break
@@ -66,6 +71,15 @@ def expand(name: str, variable: Callable[[str], str | None], home: str) -> str:
     raise FileFault.BAD_NAME(shown(name[:40]))
 
 
+def as_on_dfs(name: str) -> str | None:
+    """The name itself, if a DFS catalogue could hold it: there `<TOP>` and `-X-` are only names."""
+    name = up_to_control(name).rstrip(" ")
+    name = name if name.startswith(" .") else name.lstrip(" ")
+    prefix = _PREFIX.match(name)
+    names_system = prefix and (prefix[1] or prefix[2]).lower() in DISC_SYSTEMS
+    return name if _DFS_NAME.fullmatch(name) and not names_system else None
+
+
 def anchor_in_tree(name: str, root: Place, current: Place) -> tuple[Place, str]:
     """Read a leading drive, `$` or `&` on a volume that has one root."""
     start = _ROOT.match(name)
@@ -77,7 +91,9 @@ def anchor_in_tree(name: str, root: Place, current: Place) -> tuple[Place, str]:
 def locate(volume: Volume, name: str, current: Place, *, wild: bool = False) -> Location:
     """Find what `name` means from the directory `current`. If `wild`, directories match by wildcard too."""
     start, rest = volume.anchor(name, current)
-    readings, refusal = _readings(volume, start, _pieces(rest), name, wild)
+    if volume.is_flat:
+        return Location(start, rest, _find(volume, start, rest))
+    readings, refusal = _readings(volume, volume.resolve(start), _pieces(rest), name, wild)
     for directory, leaf in readings:
         entry = _find(volume, directory, leaf)
         if entry:
@@ -89,6 +105,8 @@ def locate(volume: Volume, name: str, current: Place, *, wild: bool = False) -> 
 
 def matches(pattern: str, name: str) -> bool:
     """Match with RISC OS wildcards: `*` is any run of characters, and `#` any one."""
+    if pattern == "*":
+        return True
     glob = re.sub(r"[\[?]", r"[\g<0>]", fold(pattern)).replace("#", "?")
     return fnmatch.fnmatchcase(fold(name), glob)
 
@@ -108,6 +126,17 @@ def check_new_leaf(leaf: str, name: str) -> None:
 def fold(leaf: str) -> str:
     """The form in which two spellings of one name are equal."""
     return leaf.lower().replace("/", ".").replace(HARD_SPACE, " ")
+
+
+def bare(leaf: str) -> str:
+    """Without a type suffix, or the `$.` that a file keeps when it is taken off a DFS disc."""
+    name = split_suffix(leaf)[0]
+    return name.removeprefix("$.") or name
+
+
+def key(leaf: str) -> str:
+    """The form in which all the host names that a program could mean by one name are equal."""
+    return fold(bare(leaf))
 
 
 def shown(leaf: str) -> str:
@@ -131,10 +160,13 @@ def _readings(
     reached = [(start, 0)]
     refusal = None
     for directory, used in reached:
+        keys = volume.keys(directory) if used + 2 < len(pieces) else ()
         for end in range(used + 1, len(pieces) + 1):
             step = ".".join(pieces[used:end])
             if end == len(pieces) and step not in ("@", "^"):
                 break
+            if end > used + 1 and pieces[used] and key(step) not in keys:
+                continue
             try:
                 inner = _enter(volume, directory, step, name, wild)
             except BasicError as error:
@@ -157,8 +189,8 @@ def _enter(volume: Volume, directory: Place, step: str, name: str, wild: bool) -
         return None
     inner = volume.subdirectory(directory, step)
     if inner is None and wild and has_wildcards(step) and "." not in step:
-        for entry in volume.entries(directory):
-            if entry.is_directory and matches(step, entry.name):
+        for entry in volume.entries(directory, step):
+            if entry.is_directory:
                 return volume.resolve(entry.place)
     return inner
 
@@ -168,5 +200,5 @@ def _find(volume: Volume, directory: Place, leaf: str) -> Entry | None:
         return volume.describe(directory)
     entry = volume.find(directory, leaf)
     if entry is None and has_wildcards(leaf):
-        return next((entry for entry in volume.entries(directory) if matches(leaf, entry.name)), None)
+        return next(volume.entries(directory, leaf), None)
     return entry

@@ -90,7 +90,9 @@ def save_memory(machine: Machine, name: str, start: int, length: int, stamp: Sta
 
 def find_on_path(machine: Machine, name: str, path: str) -> Entry | None:
     """`path` is prefixes to try in turn, parted by commas."""
-    found = (machine.files.find(prefix.strip(" ") + name) for prefix in path.split(","))
+    found = (
+        machine.files.find(prefix.strip(" ") + name) for prefix in machine.files.attending(path.split(","))
+    )
     return next(filter(None, found), None)
 
 

@@ -112,7 +112,7 @@ def _obey(machine: Machine, entry: Entry, parameters: str) -> None:
     machine.variables.set("Obey$Dir", files.volume.spell(entry.place[:-1]))
     files.obey_depth += 1
     try:
-        for line in re.finditer("[^\n\r]+", script):
+        for line in files.attending(re.finditer("[^\n\r]+", script)):
             machine.oscli(substitute_arguments(line[0], parameters, append_unused=False))
     finally:
         files.obey_depth -= 1

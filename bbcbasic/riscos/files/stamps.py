@@ -1,5 +1,6 @@
 """File types, and the two words that hold either a type and a date or a pair of addresses."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ TYPE_NAMES = {
     PNG: "PNG",
     0xAFF: "DrawFile",
 }
+
+_EXTENSION_TYPES = {".txt": TEXT, ".bas": TEXT, ".bbc": BASIC, ".png": PNG}
 
 SECONDS_FROM_1900_TO_1970 = 2_208_988_800
 WORD = 0xFFFFFFFF
@@ -81,6 +84,10 @@ def split_suffix(name: str, date: int = 0) -> tuple[str, Stamp | None]:
     if file_type:
         return base, Stamp.typed(int(file_type, 16), date)
     return base, Stamp(int(load, 16), int(execution, 16))
+
+
+def type_by_extension(name: str) -> int:
+    return _EXTENSION_TYPES.get(os.path.splitext(name)[1].lower(), DATA)
 
 
 def type_name(file_type: int) -> str:

@@ -1,6 +1,8 @@
 """The SWIs on open files, and OS_GBPB's reading of directories. Importing this enters all file SWIs."""
 
 import struct
+from collections.abc import Iterator
+from itertools import islice
 
 from bbcbasic.riscos.errors import OsFault, unsupported
 from bbcbasic.riscos.files import names
@@ -8,7 +10,7 @@ from bbcbasic.riscos.files.faults import FileFault
 from bbcbasic.riscos.files.fs_control import give_name
 from bbcbasic.riscos.files.handles import BYTE_AT_END
 from bbcbasic.riscos.files.os_file import find_on_path, object_kind, object_type
-from bbcbasic.riscos.files.volume import Entry
+from bbcbasic.riscos.files.volume import Entry, Place
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import Registers, os_byte, swi
 
@@ -173,34 +175,44 @@ def _read_disc_or_directory_name(machine: Machine, registers: Registers) -> None
 def _read_current_directory(machine: Machine, registers: Registers) -> None:
     """The BBC Micro's form: each name follows its length."""
     files, r = machine.files, registers.r
-    entries = files.listing(files.current, afresh=r[4] == 0)[r[4] : r[4] + r[3]] if min(r[3:5]) >= 0 else []
-    records = b"".join(_counted(entry.name) for entry in entries)
+    found = list(islice(_entries_from(machine, files.current, r[4], "*"), max(0, r[3])))
+    records = b"".join(_counted(entry.name) for entry, _ in found)
     machine.memory.write(r[2], records)
-    r[2:5] = r[2] + len(records), r[3] - len(entries), r[4] + len(entries)
+    r[2:5] = r[2] + len(records), r[3] - len(found), found[-1][1] if found else r[4]
     registers.carry = r[3] != 0
 
 
 def _read_directory(machine: Machine, registers: Registers) -> None:
     """R3 entries at most, from the R4th on, that match R6 and fit R5 bytes. R4 is -1 when none are left."""
     files, memory, r = machine.files, machine.memory, registers.r
-    entries = files.listing(files.directory(memory.read_string(r[1])), afresh=r[4] == 0)
+    directory = files.directory(memory.read_string(r[1]))
     pattern = memory.read_string(r[6]) if r[6] else ""
-    records, count = bytearray(), 0
-    index = r[4] if r[4] >= 0 else len(entries)
-    while index < len(entries) and count < r[3]:
-        if names.matches(pattern or "*", entries[index].name):
-            record = _record(r[0], entries[index])
-            if len(records) + len(record) > r[5]:
-                if not count:
-                    raise OsFault.BUFFER_OVERFLOW()
-                break
-            records += record
-            count += 1
-        index += 1
-    memory.write(r[2], records)
+    if len(pattern) > names.LONGEST_NAME:
+        raise FileFault.BAD_NAME(pattern[:40])
     # Many programs stop at -1 without looking at R3, so it comes only with no names, as it does on ADFS.
-    r[3], r[4] = count, -1 if index >= len(entries) and not count else index
+    records, count, resume = bytearray(), 0, -1 if r[3] > 0 else r[4]
+    for entry, after in islice(_entries_from(machine, directory, r[4], pattern or "*"), max(0, r[3])):
+        record = _record(r[0], entry)
+        if len(records) + len(record) > r[5]:
+            if not count:
+                raise OsFault.BUFFER_OVERFLOW()
+            break
+        records += record
+        count, resume = count + 1, after
+    memory.write(r[2], records)
+    r[3], r[4] = count, resume
     registers.carry = count != 0
+
+
+def _entries_from(
+    machine: Machine, directory: Place, start: int, pattern: str
+) -> Iterator[tuple[Entry, int]]:
+    """Each with the offset that follows it. Only those that are taken cost anything."""
+    files = machine.files
+    listed = files.volume.names(directory)
+    for index in files.attending(range(start, len(listed)) if start >= 0 else ()):
+        if entry := files.volume.child(directory, listed[index], pattern):
+            yield entry, index + 1
 
 
 def _record(reason: int, entry: Entry) -> bytes:

@@ -1,7 +1,9 @@
 """What the filing system needs from a store of files, be it a host folder or a disc."""
 
+from collections.abc import Container, Iterator, Sequence
 from typing import BinaryIO, NamedTuple, Protocol
 
+from bbcbasic.riscos.files.faults import FileFault
 from bbcbasic.riscos.files.stamps import Stamp
 
 Place = tuple[str, ...]
@@ -10,7 +12,15 @@ Place = tuple[str, ...]
 DFS_EXTENSIONS = (".ssd", ".dsd")
 IMAGE_EXTENSIONS = (*DFS_EXTENSIONS, ".adf", ".adl", ".adm", ".ads")
 
+DEEPEST_PLACE = 128
+"""The longest name can reach no deeper."""
+
 READ, WRITE, LOCKED, PUBLIC_READ, PUBLIC_WRITE = 1, 2, 8, 16, 32
+
+
+def check_depth(place: Place) -> None:
+    if len(place) > DEEPEST_PLACE:
+        raise FileFault.TOO_DEEP(hint=f"They can be {DEEPEST_PLACE} deep.")
 
 
 class Entry(NamedTuple):
@@ -53,6 +63,8 @@ class Volume(Protocol):
 
     root: Place
     is_disc: bool
+    is_flat: bool
+    """As on DFS: after the drive and directory, no character of a name is special."""
 
     def anchor(self, name: str, current: Place) -> tuple[Place, str]:
         """The directory where a name starts (`$`, a drive, an absolute path), and the rest of it."""
@@ -68,9 +80,18 @@ class Volume(Protocol):
 
     def describe(self, directory: Place) -> Entry: ...
 
-    def entries(self, directory: Place) -> list[Entry]: ...
+    def keys(self, directory: Place) -> Container[str]:
+        """The `names.key` of everything there."""
 
-    def catalogue(self, directory: Place) -> list[Entry]:
+    def names(self, directory: Place) -> Sequence[str]:
+        """As stored, in catalogue order. It costs little to ask again, however many there are."""
+
+    def child(self, directory: Place, name: str, pattern: str = "*") -> Entry | None:
+        """The entry for one of those, if it matches and a program can reach it."""
+
+    def entries(self, directory: Place, pattern: str = "*") -> Iterator[Entry]: ...
+
+    def catalogue(self, directory: Place) -> Iterator[Entry]:
         """What *Cat shows: on DFS, the files of every directory on that side."""
 
     def resolve(self, place: Place) -> Place:
@@ -79,7 +100,7 @@ class Volume(Protocol):
     def open(self, entry: Entry, writable: bool) -> BinaryIO: ...
 
     def store(self, directory: Place, leaf: str, old: Entry | None, data: bytes, stamp: Stamp) -> Entry:
-        """Write a whole file. If that fails, `old` is as it was."""
+        """Write a whole file. If that fails, `old` is as it was. No other file is replaced."""
 
     def make_directory(self, directory: Place, leaf: str) -> Place: ...
 
@@ -89,6 +110,9 @@ class Volume(Protocol):
 
     def set_stamp(self, entry: Entry, stamp: Stamp) -> Place:
         """Returns where the file now is, since a host keeps the type in the name."""
+
+    def after_closing(self) -> None:
+        """Finish whatever had to wait for a file to be closed."""
 
     def set_attributes(self, entry: Entry, attributes: int) -> None: ...
 
