@@ -67,6 +67,8 @@ def program_rows(texts: list[str]) -> tuple[list[Row], list[str]]:
     for place, text in enumerate(texts, 1):
         if "\0" in text and not _BEFORE_ANY_CODE.match(text):
             raise Refusal(place, "byte 0, so this is a binary file and not a BASIC program")
+        if text.startswith("\x1b["):
+            raise Refusal(place, "it holds a terminal's colour codes; save it as plain text")
         plain = plainly(text)
         if plain != unicodedata.normalize("NFC", text):
             notes = ["curly quotes, dashes and the like were read as plain ones"]

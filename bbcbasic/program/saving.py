@@ -60,7 +60,7 @@ def _difference(lines: list[Line], reloaded: list[Line], keeps_numbers: bool) ->
         lines = moved
     for number, line, other in zip_longest(numbers, lines, reloaded):
         if not (line and other and line.number == other.number and _trimmed(line) == _trimmed(other)):
-            return f"line {numbers[-1] if number is None else number} would not load back the same"
+            return f"line {other.number if number is None else number} would not load back the same"
     return ""
 
 
@@ -145,7 +145,10 @@ class _Layout:
         return text
 
     def _encoded(self, text: str) -> bytes:
-        return (self._mark + text).encode(self._encoding, "surrogateescape")
+        try:
+            return (self._mark + text).encode(self._encoding, "surrogateescape")
+        except UnicodeEncodeError as error:
+            raise NotText(f"its encoding has no code {ord(error.object[error.start])}") from None
 
 
 def _match(sources: list[Source], lines: list[Line]) -> list[Source | None]:

@@ -173,9 +173,11 @@ class Commands:
             raise BasicError(0, f"Cannot read {waiting[0]}: {problem.strerror}") from None
         self._program.recover(work)
         kept.take(waiting[0])
-        name = work.origin.name if work.origin else "program"
-        older = f" OLD again gives an older one, of {len(waiting) - 1}." if waiting[1:] else ""
-        self._machine.host.notice(f"The unsaved {name} is back.{older}")
+        self._print(
+            [f"Your changes to {work.origin.name} are back." if work.origin else "Your program is back."]
+        )
+        if waiting[1:]:
+            self._print(["OLD again gives an older one."])
 
     # Files
 

@@ -1,6 +1,7 @@
 """Putting the program that a command line or a Session names into memory."""
 
 import os
+import re
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.program.forms import Loaded, Where, load_program
@@ -20,5 +21,6 @@ def load_bytes(interpreter: Interpreter, data: bytes, name: str, where: Where = 
     loaded = load_program(
         data, name, crunched=interpreter.crunched, lowercase=interpreter.lowercase, limit=interpreter.room
     )
-    interpreter.state.load(loaded, name, where)
+    # The name will be shown on the machine's screen.
+    interpreter.state.load(loaded, re.sub("[^ -~\xa0-\xff]", "?", name), where)
     return loaded

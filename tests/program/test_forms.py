@@ -116,6 +116,7 @@ def test_text_may_start_with_a_carriage_return():
         ((FORMS / "russell.bbc").read_bytes()[:40], "truncated or damaged after line 20"),
         (b'10 PRINT "a" 20 PRINT "b"', "f, line 1: numbered lines have run into one: start a new line at 20"),
         (b"10 REM game 20 CLS 30 x=1 40 END\n50 END", "run into one"),
+        (b"\x1b[32m10 END\x1b[0m", "colour codes"),
         (b">RUN\nHello\n>", "no listing"),
     ],
     ids=lambda value: str(value)[:30],

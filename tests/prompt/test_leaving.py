@@ -92,10 +92,17 @@ def test_old_after_new_is_the_machines_own(sit):
 
 
 def test_a_kept_program_remembers_its_file(sit):
-    Path("p.bas").write_text("P.1\n\nP.2\n")
-    sit("40END\n", words=["p.bas"])
-    sit("OLD\nSAVE\n", words=["p.bas"])
-    assert (Path("p.bas").read_text(), kept()) == ("P.1\n\nP.2\nEND\n", [])
+    file = Path("\u03c0.bas")
+    file.write_text("P.1\n\nP.2\n")
+    sit("40END\n", words=[file.name])
+    assert "Your changes to ?.bas are back" in sit("OLD\nSAVE\n", words=[file.name]).out
+    assert (file.read_text(), kept()) == ("P.1\n\nP.2\nEND\n", [])
+
+
+def test_saving_to_a_disc_image_is_not_safe_enough(sit):
+    Path("d.ssd").write_bytes((bytes(262) + b"\x01\x90").ljust(102400, b"\0"))
+    assert "is kept" in sit('10 END\nSAVE "P"\n20 END\nSAVE\n', words=["--disc=d.ssd"]).err
+    assert "20 END" in sit("OLD\nLIST\n").out
 
 
 def test_a_program_that_cannot_be_kept_is_listed(sit):

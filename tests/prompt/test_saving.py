@@ -104,6 +104,11 @@ def test_what_cannot_be_text_is_refused_and_nothing_is_written(before, typed, ca
     assert (os.listdir(), FILE.read_bytes()) == (["p.bas"], before)
 
 
+def test_a_code_that_the_files_encoding_lacks_is_refused():
+    with pytest.raises(BasicError, match="no code 129"):
+        edited(b"10 PRINT \x93a\x94\n", '20 PRINT "\x81"')
+
+
 def test_a_tokenised_program_with_empty_lines_can_be_saved_as_text():
     Path("t").write_bytes(join_lines([Line(10, b""), Line(20, b"a=1  ")]))
     Session().execute('LOAD "t"\nSAVE "p.bas"')
