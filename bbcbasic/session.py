@@ -15,8 +15,8 @@ import numpy as np
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Quit
-from bbcbasic.program.forms import LoadError, load_program
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.loading.forms import LoadError, load_program
+from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.riscos.files import DEFAULT_QUOTA, Files
 from bbcbasic.riscos.host import NoHost
 from bbcbasic.riscos.machine import Machine

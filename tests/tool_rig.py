@@ -5,8 +5,8 @@ from pathlib import Path
 
 from recordings import play
 
-from bbcbasic.program.forms import load_program
-from bbcbasic.program.image import Line, join_lines, split_image
+from bbcbasic.program.loading.forms import load_program
+from bbcbasic.program.tokens.image import Line, join_lines, split_image
 from bbcbasic.tools.crunch import crunch
 from bbcbasic.tools.expand import expand
 from bbcbasic.tools.text import listing, typable

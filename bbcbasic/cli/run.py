@@ -14,7 +14,7 @@ from bbcbasic.errors import BasicError, Halt, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, say
 from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
-from bbcbasic.program.forms import LoadError
+from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.prompt.loading import load_bytes, load_host_file
 from bbcbasic.riscos.clock import Clock, RealClock
 from bbcbasic.riscos.files import DiscError, Files, is_disc_image

@@ -1,7 +1,7 @@
 """Says where an error happened."""
 
 from bbcbasic.errors import BasicError
-from bbcbasic.program.listing import expand_tokens
+from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.stored_program import StoredProgram
 

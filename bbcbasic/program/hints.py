@@ -2,10 +2,10 @@
 
 import re
 
-from bbcbasic.program.keywords import INFIX_WORDS, STATEMENT_TOKENS, TOKEN, Keyword
-from bbcbasic.program.listing import expand_tokens
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.spotting import ASSIGNMENT, longest_keyword, lowercase_keyword
+from bbcbasic.program.tokens.keywords import INFIX_WORDS, STATEMENT_TOKENS, TOKEN, Keyword
+from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.spotting import ASSIGNMENT, longest_keyword, lowercase_keyword
 
 _MISTAKE, _UNKNOWN_ARRAY, _SYNTAX, _UNKNOWN_VARIABLE = 4, 14, 16, 26
 # Errors that come of not understanding a statement, rather than of the values in it.

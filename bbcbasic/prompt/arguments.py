@@ -2,8 +2,8 @@
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
-from bbcbasic.program.keywords import LINE_REFERENCE, TOKEN
-from bbcbasic.program.tokeniser import decode_line_number
+from bbcbasic.program.tokens.keywords import LINE_REFERENCE, TOKEN
+from bbcbasic.program.tokens.tokeniser import decode_line_number
 from bbcbasic.values import dynamic
 
 _REFERENCE_SIZE = 4

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
-from bbcbasic.program import forms
-from bbcbasic.program.crunching import crunch
-from bbcbasic.program.image import EMPTY, HIGHEST_LINE_NUMBER, Line, split_image
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.listing import NO_NUMBERS, expand_tokens, list_rows, with_depths
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.renumbering import renumber
+from bbcbasic.program.editing.crunching import crunch
+from bbcbasic.program.editing.renumbering import renumber
+from bbcbasic.program.loading import forms
+from bbcbasic.program.tokens.image import EMPTY, HIGHEST_LINE_NUMBER, Line, split_image
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.listing import NO_NUMBERS, expand_tokens, list_rows, with_depths
+from bbcbasic.program.tokens.pieces import pieces
 from bbcbasic.prompt.arguments import Arguments
 from bbcbasic.prompt.edited_program import EditedProgram
 from bbcbasic.prompt.kept_work import KeptWork

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bbcbasic.program.keywords import KEYWORDS
+from bbcbasic.program.tokens.keywords import KEYWORDS
 
 _WORDS = sorted({keyword.word for keyword in KEYWORDS} - {"COLOR"} | {"LISTO", "SUMLEN", "TOP"})
 _LAST_WORD = re.compile(r"(?<![A-Za-z_`&])[A-Za-z]+\$?$")

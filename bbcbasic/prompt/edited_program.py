@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault
-from bbcbasic.program.editing import Draft
-from bbcbasic.program.forms import Loaded, Origin, Where
-from bbcbasic.program.image import EMPTY, LONGEST_TEXT, Line, join_lines, split_image
+from bbcbasic.program.editing.draft import Draft
+from bbcbasic.program.loading.forms import Loaded, Origin, Where
+from bbcbasic.program.tokens.image import EMPTY, LONGEST_TEXT, Line, join_lines, split_image
 
 
 class Unsaved(NamedTuple):

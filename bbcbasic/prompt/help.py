@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bbcbasic.bundled import LANGUAGE_REFERENCE
-from bbcbasic.program.keywords import KEYWORDS
+from bbcbasic.program.tokens.keywords import KEYWORDS
 from bbcbasic.runtime.workspace import Workspace
 
 _CELL_EDGE = re.compile(r"(?<!\\)\|")

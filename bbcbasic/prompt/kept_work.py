@@ -6,9 +6,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from bbcbasic.program.forms import Origin
-from bbcbasic.program.image import split_image
-from bbcbasic.program.listing import list_line
+from bbcbasic.program.loading.forms import Origin
+from bbcbasic.program.tokens.image import split_image
+from bbcbasic.program.tokens.listing import list_line
 from bbcbasic.prompt.edited_program import Unsaved
 from bbcbasic.riscos.files.folder import replace_file
 

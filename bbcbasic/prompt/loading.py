@@ -4,7 +4,7 @@ import os
 import re
 
 from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.program.forms import Loaded, Where, load_program
+from bbcbasic.program.loading.forms import Loaded, Where, load_program
 
 
 def load_host_file(interpreter: Interpreter, path: str) -> Loaded:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
 
 from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.program.image import split_image
-from bbcbasic.program.listing import expand_tokens
+from bbcbasic.program.tokens.image import split_image
+from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.values.numerals import format_number
 

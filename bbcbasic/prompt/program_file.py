@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError
-from bbcbasic.program.characters import decode
-from bbcbasic.program.forms import Origin
-from bbcbasic.program.image import EMPTY, Line, join_lines
+from bbcbasic.program.loading.characters import decode
+from bbcbasic.program.loading.forms import Origin
+from bbcbasic.program.tokens.image import EMPTY, Line, join_lines
 from bbcbasic.riscos.files import BASIC, TEXT
 from bbcbasic.riscos.files.faults import outside_root
 from bbcbasic.riscos.files.folder import HostFolder
@@ -93,7 +93,7 @@ class ProgramFile:
         return self._seen[place]
 
     def _as_text(self, lines: list[Line], name: str, layouts: list[bytes]) -> bytes:
-        from bbcbasic.program.saving import NotText, as_text
+        from bbcbasic.program.loading.saving import NotText, as_text
 
         basic = self._state
         try:

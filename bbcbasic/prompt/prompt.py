@@ -7,11 +7,11 @@ from pathlib import Path
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Halt
-from bbcbasic.program.characters import describe_missing
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, BadProgram, Line
-from bbcbasic.program.keywords import COMMAND_PREFIX, TOKEN
-from bbcbasic.program.listing import expand_tokens
-from bbcbasic.program.tokeniser import split_line_number, tokenise_line, tokenise_typed
+from bbcbasic.program.loading.characters import describe_missing
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, BadProgram, Line
+from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, TOKEN
+from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.program.tokens.tokeniser import split_line_number, tokenise_line, tokenise_typed
 from bbcbasic.prompt.commands import Commands, NotAProgram, Numbering
 from bbcbasic.prompt.edited_program import EditedProgram, Unsaved, line_too_long
 from bbcbasic.prompt.editor import LineEditor

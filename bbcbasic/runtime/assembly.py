@@ -4,7 +4,7 @@ import re
 
 from bbcbasic.arm import encoding
 from bbcbasic.errors import Fault
-from bbcbasic.program.listing import expand_tokens
+from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.memory import signed
 from bbcbasic.runtime.printing import Printer

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from bbcbasic.errors import Fault
-from bbcbasic.program import scans
+from bbcbasic.program.tokens import scans
 from bbcbasic.runtime.control import ControlStack, SavedSetting
 from bbcbasic.runtime.inputting import read_item
 from bbcbasic.values import dynamic, integers, numerals

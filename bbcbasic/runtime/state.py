@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from bbcbasic.errors import Fault
-from bbcbasic.program import forms
+from bbcbasic.program.loading import forms
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.memory import PAGE
 from bbcbasic.runtime.arrays import Array

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bbcbasic.errors import Fault
-from bbcbasic.program import scans
-from bbcbasic.program.image import EMPTY, HEADER_SIZE, Line, pack_line
-from bbcbasic.program.keywords import TOKEN
+from bbcbasic.program.tokens import scans
+from bbcbasic.program.tokens.image import EMPTY, HEADER_SIZE, Line, pack_line
+from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.riscos.memory import Memory
 from bbcbasic.runtime.workspace import Workspace, word_aligned
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.channels import Channels
 from bbcbasic.runtime.printing import Printer

@@ -9,8 +9,8 @@ from lark import Lark, Token
 
 from bbcbasic.arm import encoding
 from bbcbasic.errors import Fault
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.scans import Text, skip_spaces
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.scans import Text, skip_spaces
 from bbcbasic.syntax import mnemonics
 from bbcbasic.syntax.building import Children, NodeBuilder, faulty, offset
 from bbcbasic.syntax.grammar import load_grammar

@@ -2,7 +2,7 @@
 
 import re
 
-from bbcbasic.program.listing import expand_tokens
+from bbcbasic.program.tokens.listing import expand_tokens
 
 _PRELUDE = r"[\s[]*(?:\.[\w`%]++\s*)?"
 _ONLY_ARM = "BASIC V's assembler is for the ARM only."

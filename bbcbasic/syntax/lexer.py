@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bbcbasic.errors import Fault
-from bbcbasic.program.keywords import BLOCK_ELSE, LINE_REFERENCE, SPELLING, TOKEN
-from bbcbasic.program.scans import Text
-from bbcbasic.program.tokeniser import decode_line_number
+from bbcbasic.program.tokens.keywords import BLOCK_ELSE, LINE_REFERENCE, SPELLING, TOKEN
+from bbcbasic.program.tokens.scans import Text
+from bbcbasic.program.tokens.tokeniser import decode_line_number
 from bbcbasic.riscos.memory import signed
 
 

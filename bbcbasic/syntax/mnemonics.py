@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from bbcbasic.arm import encoding
 from bbcbasic.arm.encoding import BEFORE, CONDITIONS, LOAD, SET_FLAGS, UP
 from bbcbasic.errors import Fault
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.scans import Text
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.scans import Text
 from bbcbasic.syntax import lexer
 from bbcbasic.syntax.lexer import Reading
 

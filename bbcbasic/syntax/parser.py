@@ -4,7 +4,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from lark import Token, UnexpectedToken
 
-from bbcbasic.program.scans import SEPARATORS, Text, skip_spaces
+from bbcbasic.program.tokens.scans import SEPARATORS, Text, skip_spaces
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.grammar import grammar, terminals_for
 from bbcbasic.syntax.lexer import readings

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from bbcbasic.cli.options import Refusal
 from bbcbasic.frontends.streams import STDOUT, printable, say
-from bbcbasic.program.forms import DEFAULT_LIMIT, Loaded, LoadError, load_program
-from bbcbasic.program.image import HEADER_SIZE, LONGEST_TEXT, Line, join_lines, split_image
+from bbcbasic.program.loading.forms import DEFAULT_LIMIT, Loaded, LoadError, load_program
+from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT, Line, join_lines, split_image
 from bbcbasic.tools.sizes import size_report
 from bbcbasic.tools.text import listing, typable, why_it_loads_differently
 

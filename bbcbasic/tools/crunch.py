@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bbcbasic.program.image import LONGEST_TEXT, Line
+from bbcbasic.program.tokens.image import LONGEST_TEXT, Line
 from bbcbasic.syntax import nodes
 from bbcbasic.tools import flow
 from bbcbasic.tools.names import Renamer, is_library

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bbcbasic.program.image import LONGEST_TEXT, Line
+from bbcbasic.program.tokens.image import LONGEST_TEXT, Line
 from bbcbasic.tools.flow import split_line
 from bbcbasic.tools.indenting import Indenter
 from bbcbasic.tools.numbering import Draft, Result, TooManyLines, free_numbers, numbered

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, product
 from typing import NamedTuple
 
-from bbcbasic.program.keywords import TOKEN
+from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.syntax import nodes
 from bbcbasic.tools.flow import always_leaves
 from bbcbasic.tools.statements import BROKEN, JUMP, ON_LIST, Statement, Word, nodes_in

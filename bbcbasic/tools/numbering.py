@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import count, groupby, islice
 from typing import NamedTuple
 
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER, Line
-from bbcbasic.program.renumbering import give_numbers
+from bbcbasic.program.editing.renumbering import give_numbers
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, Line
 from bbcbasic.tools.survey import Survey
 
 _NO_NUMBER = -1

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bbcbasic.program.image import Line
-from bbcbasic.program.keywords import BLOCK_ELSE, TOKEN
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.keywords import BLOCK_ELSE, TOKEN
 from bbcbasic.tools.numbering import Result
 from bbcbasic.tools.spacing import can_run_on, tightened
 from bbcbasic.tools.statements import ASSEMBLY, BROKEN, RUNS_ON, STAR, SourceLine, Statement

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bbcbasic.program.keywords import KEYWORDS, TOKEN
+from bbcbasic.program.tokens.keywords import KEYWORDS, TOKEN
 from bbcbasic.tools.flow import changes_at_line_start
 from bbcbasic.tools.spacing import can_run_on, tightened
 from bbcbasic.tools.statements import ASSEMBLY, BLOCK_IF, BROKEN, JUMP, ON_LIST, RUNS_ON, Statement

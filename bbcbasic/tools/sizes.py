@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bbcbasic.program.image import EMPTY, HEADER_SIZE, LONGEST_TEXT, Line
+from bbcbasic.program.tokens.image import EMPTY, HEADER_SIZE, LONGEST_TEXT, Line
 
 
 def program_size(lines: Sequence[Line]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from bbcbasic.program.keywords import INFIX_WORDS, SPELLING
+from bbcbasic.program.tokens.keywords import INFIX_WORDS, SPELLING
 from bbcbasic.tools.statements import Statement, Word, read_statement
 
 _OPERAND_KINDS = frozenset(

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from lark import Token
 
-from bbcbasic.program.image import Line
-from bbcbasic.program.keywords import BLOCK_ELSE, LINE_REFERENCE, SPELLING, TOKEN
-from bbcbasic.program.scans import CR, SEPARATORS, skip_spaces
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.keywords import BLOCK_ELSE, LINE_REFERENCE, SPELLING, TOKEN
+from bbcbasic.program.tokens.scans import CR, SEPARATORS, skip_spaces
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import (
     Parsed,

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from bbcbasic.program.image import Line
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.renumbering import computes_a_line_number
-from bbcbasic.program.tokeniser import decode_line_number
+from bbcbasic.program.editing.renumbering import computes_a_line_number
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import decode_line_number
 from bbcbasic.riscos.memory import PAGE
 from bbcbasic.syntax import nodes
 from bbcbasic.tools.assembler_listing import may_list

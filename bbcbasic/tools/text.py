@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import accumulate, zip_longest
 
-from bbcbasic.program.forms import LoadError, load_program
-from bbcbasic.program.image import LONGEST_TEXT, Line, split_image
-from bbcbasic.program.keywords import KEYWORDS
-from bbcbasic.program.listing import expand_tokens, list_line
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.tokeniser import tokenise, tokenise_line
+from bbcbasic.program.loading.forms import LoadError, load_program
+from bbcbasic.program.tokens.image import LONGEST_TEXT, Line, split_image
+from bbcbasic.program.tokens.keywords import KEYWORDS
+from bbcbasic.program.tokens.listing import expand_tokens, list_line
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import tokenise, tokenise_line
 
 # TIME and its like have a second token for the start of a statement, but either will do there.
 _TWINS = [keyword for keyword in KEYWORDS if keyword.statement_token != keyword.token]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bbcbasic import BasicError, Session
 from bbcbasic.arm import encoding
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.riscos.memory import signed
 from bbcbasic.syntax.assembler import parse_assembly
 

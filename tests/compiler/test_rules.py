@@ -8,7 +8,7 @@ from bbcbasic.compiler.lowering.statements import lower_expression
 from bbcbasic.compiler.python.functions import make_function
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.errors import BasicError
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.syntax.parser import parse_expression
 

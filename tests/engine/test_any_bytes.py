@@ -4,9 +4,9 @@ from counted_runs import run_counted
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbcbasic.program.image import Line, join_lines
-from bbcbasic.program.keywords import SPELLING
-from bbcbasic.program.tokeniser import encode_line_number, tokenise
+from bbcbasic.program.tokens.image import Line, join_lines
+from bbcbasic.program.tokens.keywords import SPELLING
+from bbcbasic.program.tokens.tokeniser import encode_line_number, tokenise
 
 PIECES = [
     *SPELLING,

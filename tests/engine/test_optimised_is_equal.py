@@ -7,7 +7,7 @@ from counted_runs import run_counted
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bbcbasic.program.forms import load_program
+from bbcbasic.program.loading.forms import load_program
 
 # <name> is replaced by one of its choices. The first of each ends the recursion.
 GRAMMAR = {

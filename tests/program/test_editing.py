@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.program.crunching import crunch
-from bbcbasic.program.editing import Draft
-from bbcbasic.program.image import Line, split_image
-from bbcbasic.program.listing import expand_tokens, list_line, with_depths
-from bbcbasic.program.renumbering import renumber
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.editing.crunching import crunch
+from bbcbasic.program.editing.draft import Draft
+from bbcbasic.program.editing.renumbering import renumber
+from bbcbasic.program.tokens.image import Line, split_image
+from bbcbasic.program.tokens.listing import expand_tokens, list_line, with_depths
+from bbcbasic.program.tokens.tokeniser import tokenise
 
 
 def program(*texts):

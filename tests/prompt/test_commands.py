@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bbcbasic import BasicError, Session
 from bbcbasic.bundled import PROGRAMS
-from bbcbasic.program.keywords import KEYWORDS
+from bbcbasic.program.tokens.keywords import KEYWORDS
 
 TOKENISED = Path(__file__).parents[1] / "conformance" / "forms" / "tokenised,ffb"
 

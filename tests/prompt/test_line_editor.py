@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.program.forms import load_program
+from bbcbasic.program.loading.forms import load_program
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.prompt import Prompt
 from bbcbasic.riscos.host import Host

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from bbcbasic import BasicError, Session
 from bbcbasic.bundled import PROGRAMS
-from bbcbasic.program.image import Line, join_lines
-from bbcbasic.program.tokeniser import tokenise_line
+from bbcbasic.program.tokens.image import Line, join_lines
+from bbcbasic.program.tokens.tokeniser import tokenise_line
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.loading import load_host_file
 

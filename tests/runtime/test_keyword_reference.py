@@ -1,7 +1,7 @@
 import re
 
 from bbcbasic.bundled import LANGUAGE_REFERENCE
-from bbcbasic.program.keywords import KEYWORDS
+from bbcbasic.program.tokens.keywords import KEYWORDS
 
 
 def test_every_keyword_has_a_row():

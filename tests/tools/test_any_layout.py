@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from tool_rig import FORMS, behaviour, lines_of
 
-from bbcbasic.program.image import Line, join_lines
+from bbcbasic.program.tokens.image import Line, join_lines
 from bbcbasic.tools.crunch import crunch
 from bbcbasic.tools.expand import expand
 

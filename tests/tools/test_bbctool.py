@@ -6,7 +6,7 @@ from bbcrun_command import RHEOLISM, program
 from recordings import load_cases
 from tool_rig import behaviour, lines_of
 
-from bbcbasic.program.image import Line, join_lines
+from bbcbasic.program.tokens.image import Line, join_lines
 from bbcbasic.tools.cli import main
 
 SAVED = {

@@ -1,8 +1,8 @@
 import pytest
 from tool_rig import FORMS, as_text, behaviour, lines_of, shown
 
-from bbcbasic.program.image import LONGEST_TEXT, Line, join_lines
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.tokens.image import LONGEST_TEXT, Line, join_lines
+from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.tools.crunch import crunch
 from bbcbasic.tools.one_line import one_line
 

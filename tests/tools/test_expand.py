@@ -1,8 +1,8 @@
 import pytest
 from tool_rig import as_text, behaviour, lines_of, shown
 
-from bbcbasic.program.image import Line
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.tools import numbering
 from bbcbasic.tools.expand import expand
 

@@ -8,7 +8,7 @@ from PIL import Image
 from recordings import load_cases
 from tool_rig import FORMS, lines_of, play_file, without_line_number
 
-from bbcbasic.program.image import join_lines
+from bbcbasic.program.tokens.image import join_lines
 
 PROGRAMS = {name: case for name, case in load_cases("conformance/**/*.toml").items() if "program" in case}
 GAMES = load_cases("rheolism/games.toml")

@@ -9,7 +9,7 @@ from bbcbasic.compiler.lowering.machine_code import ASSEMBLING
 from bbcbasic.compiler.lowering.targets import target
 from bbcbasic.compiler.operations import ANY, INTEGER, OBJECT, STRING, Type, Value, constant, load
 from bbcbasic.errors import Fault
-from bbcbasic.program import scans
+from bbcbasic.program.tokens import scans
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.assembler import Assembly, Directive, Field, Instruction, parse_assembly
 

@@ -9,8 +9,8 @@ from bbcbasic.compiler.lowering.lines import line_text
 from bbcbasic.compiler.lowering.operators import compare
 from bbcbasic.compiler.operations import INTEGER, TRUTH, Constant, Value
 from bbcbasic.errors import Fault
-from bbcbasic.program import scans
-from bbcbasic.program.keywords import TOKEN
+from bbcbasic.program.tokens import scans
+from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_arguments, parse_line_number, parse_statement
 

@@ -35,7 +35,7 @@ from bbcbasic.compiler.operations import (
 )
 from bbcbasic.compiler.simplify import is_pure, simplify
 from bbcbasic.errors import Fault
-from bbcbasic.program.scans import SEPARATORS, Text
+from bbcbasic.program.tokens.scans import SEPARATORS, Text
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax import nodes

@@ -3,8 +3,8 @@
 from bbcbasic.compiler.lowering.builder import Builder
 from bbcbasic.compiler.operations import INTEGER, Constant, Function, Value, constant
 from bbcbasic.errors import BasicError, Fault
-from bbcbasic.program import scans
-from bbcbasic.program.image import HEADER_SIZE
+from bbcbasic.program.tokens import scans
+from bbcbasic.program.tokens.image import HEADER_SIZE
 from bbcbasic.runtime.state import Ended
 
 

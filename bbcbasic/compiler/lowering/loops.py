@@ -23,8 +23,8 @@ from bbcbasic.compiler.operations import (
     load,
 )
 from bbcbasic.errors import Fault
-from bbcbasic.program import scans
-from bbcbasic.program.keywords import TOKEN
+from bbcbasic.program.tokens import scans
+from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.riscos.memory import Memory
 from bbcbasic.runtime.control import ForFrame, RepeatFrame, WhileFrame
 from bbcbasic.runtime.variables import Variable

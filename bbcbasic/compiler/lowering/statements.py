@@ -20,8 +20,8 @@ from bbcbasic.compiler.lowering.builder import STATEMENTS, Builder, Engine, Fini
 from bbcbasic.compiler.lowering.lines import enter_line
 from bbcbasic.compiler.lowering.machine_code import ASSEMBLING
 from bbcbasic.compiler.operations import Block, Return
-from bbcbasic.program import scans
-from bbcbasic.program.image import LONGEST_TEXT
+from bbcbasic.program.tokens import scans
+from bbcbasic.program.tokens.image import LONGEST_TEXT
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import Parsed, parse_statement
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bbcbasic.program.image import Line
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.spotting import NAME_CHARACTERS
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.spotting import NAME_CHARACTERS
 
 # The bits of CRUNCH's argument.
 LEADING_SPACES = 1

@@ -2,8 +2,8 @@
 
 import re
 
-from bbcbasic.program.rows import Row
-from bbcbasic.program.tokeniser import LONGEST_SOURCE
+from bbcbasic.program.loading.rows import Row
+from bbcbasic.program.tokens.tokeniser import LONGEST_SOURCE
 
 _OPENING = re.compile(rb"\s*(?:NEW|AUTO(?: *10(?:, *10)?)?|\*\s*BASIC|L(?:IST|\.))\s*", re.IGNORECASE)
 _CLOSING = re.compile(

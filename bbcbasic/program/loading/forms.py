@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-from bbcbasic.program.image import (
+from bbcbasic.program.loading.rows import Refusal
+from bbcbasic.program.loading.russell import split_russell
+from bbcbasic.program.tokens.image import (
     HIGHEST_LINE_NUMBER,
     LONGEST_TEXT,
     BadProgram,
@@ -11,8 +13,6 @@ from bbcbasic.program.image import (
     join_lines,
     split_image,
 )
-from bbcbasic.program.rows import Refusal
-from bbcbasic.program.russell import split_russell
 
 DEFAULT_LIMIT = 8 * 2**20
 _BASIC_NAMES = (".bas", ".bbc", ",fd1", "/bas", "/bbc")  # RISC OS writes a slash for the host's dot
@@ -83,7 +83,7 @@ def _check_size(size: int, limit: int) -> None:
 
 
 def _read_text(data: bytes, crunched: bool, lowercase: bool) -> Loaded:
-    from bbcbasic.program.text_form import read_listing
+    from bbcbasic.program.loading.text_form import read_listing
 
     lines, _, notes, failures, is_post = read_listing(data, crunched=crunched, lowercase=lowercase)
     messages = () if failures is None else (*map(str, failures), "Program renumbered")

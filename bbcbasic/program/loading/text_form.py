@@ -4,15 +4,19 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from bbcbasic.program.characters import encoding_of
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, Line
-from bbcbasic.program.magazines import join_statements, without_closing_commands, without_opening_commands
-from bbcbasic.program.posts import post_rows
-from bbcbasic.program.renumbering import Failure, computes_a_line_number, give_numbers
-from bbcbasic.program.rows import Refusal, Row, program_rows, split_rows
-from bbcbasic.program.run_together import check_not_run_together
-from bbcbasic.program.tokeniser import LONGEST_SOURCE, split_line_number, tokenise, tokenise_line
-from bbcbasic.program.wrapping import rejoin
+from bbcbasic.program.editing.renumbering import Failure, computes_a_line_number, give_numbers
+from bbcbasic.program.loading.characters import encoding_of
+from bbcbasic.program.loading.magazines import (
+    join_statements,
+    without_closing_commands,
+    without_opening_commands,
+)
+from bbcbasic.program.loading.posts import post_rows
+from bbcbasic.program.loading.rows import Refusal, Row, program_rows, split_rows
+from bbcbasic.program.loading.run_together import check_not_run_together
+from bbcbasic.program.loading.wrapping import rejoin
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, Line
+from bbcbasic.program.tokens.tokeniser import LONGEST_SOURCE, split_line_number, tokenise, tokenise_line
 
 _UNNUMBERED = -1
 _LISTED_NUMBER = re.compile(rb" {4}\d| {3}\d\d| {2}\d{3}| \d{4}|\d{5}")

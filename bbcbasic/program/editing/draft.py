@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import pairwise
 
-from bbcbasic.program.image import EMPTY, HEADER_SIZE, Line, join_lines
+from bbcbasic.program.tokens.image import EMPTY, HEADER_SIZE, Line, join_lines
 
 
 class Draft:

@@ -7,8 +7,8 @@ return that starts it.
 import re
 from collections.abc import Iterator
 
-from bbcbasic.program.image import HEADER_SIZE
-from bbcbasic.program.keywords import BLOCK_ELSE, TOKEN
+from bbcbasic.program.tokens.image import HEADER_SIZE
+from bbcbasic.program.tokens.keywords import BLOCK_ELSE, TOKEN
 
 Text = bytes | bytearray
 

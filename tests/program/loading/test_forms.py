@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.bundled import PROGRAMS
-from bbcbasic.program.forms import LoadError, is_program, load_program
-from bbcbasic.program.image import Line, join_lines, split_image
-from bbcbasic.program.listing import list_line
-from bbcbasic.program.tokeniser import tokenise
+from bbcbasic.program.loading.forms import LoadError, is_program, load_program
+from bbcbasic.program.tokens.image import Line, join_lines, split_image
+from bbcbasic.program.tokens.listing import list_line
+from bbcbasic.program.tokens.tokeniser import tokenise
 
-FORMS = Path(__file__).parents[1] / "conformance" / "forms"
+FORMS = Path(__file__).parents[2] / "conformance" / "forms"
 TOKENISED = (FORMS / "tokenised,ffb").read_bytes()
 RHEOLISM = (PROGRAMS / "rheolism.bas").read_bytes().rstrip(b"\n")
 

@@ -6,10 +6,10 @@ import base2048
 import pytest
 
 from bbcbasic import Session
-from bbcbasic.program.forms import LoadError, load_program
-from bbcbasic.program.image import Line, split_image
+from bbcbasic.program.loading.forms import LoadError, load_program
+from bbcbasic.program.tokens.image import Line, split_image
 
-INPUTS = Path(__file__).parents[1] / "inputs"
+INPUTS = Path(__file__).parents[2] / "inputs"
 PACKED = base2048.encode(b'\xf1"a":\xf1\xa0"1"\n\xe0')
 
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from bbcbasic.program.characters import code_in, decode, describe_missing, plainly
-from bbcbasic.program.tokeniser import split_line_number
+from bbcbasic.program.loading.characters import code_in, decode, describe_missing, plainly
+from bbcbasic.program.tokens.tokeniser import split_line_number
 
 LINE_END = "\r\n|\n\r|\r|\n"
 _MOST_ROWS = 2**18

@@ -5,18 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbcbasic.program.forms import load_program
-from bbcbasic.program.keywords import KEYWORDS, TOKEN
-from bbcbasic.program.listing import expand_tokens
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.tokeniser import (
+from bbcbasic.program.loading.forms import load_program
+from bbcbasic.program.tokens.keywords import KEYWORDS, TOKEN
+from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import (
     decode_line_number,
     encode_line_number,
     tokenise,
     tokenise_line,
 )
 
-RECORDED = Path(__file__).parents[1] / "conformance" / "language" / "tokeniser.toml"
+RECORDED = Path(__file__).parents[2] / "conformance" / "language" / "tokeniser.toml"
 CASES = tomllib.loads(RECORDED.read_text(encoding="utf-8"))["case"]
 
 

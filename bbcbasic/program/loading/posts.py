@@ -6,10 +6,10 @@ a byte that would not survive posting is moved above U+00FF. A longer program is
 
 import re
 
-from bbcbasic.program.characters import CURLY_QUOTES, code_in
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.rows import Refusal, Row
-from bbcbasic.program.tokeniser import decode_line_number
+from bbcbasic.program.loading.characters import CURLY_QUOTES, code_in
+from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import decode_line_number
 
 _LONGEST_POST = 2**16
 _EMOJI = "[\N{COMPRESSION}\N{ROCKET}\N{CLAPPER BOARD}]\ufe0f?"

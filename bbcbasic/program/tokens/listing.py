@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from bbcbasic.program.image import Line
-from bbcbasic.program.keywords import SPELLING, TOKEN
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.tokeniser import decode_line_number
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.keywords import SPELLING, TOKEN
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import decode_line_number
 
 # The bits of LISTO.
 SPACE_AFTER_NUMBER = 1

@@ -5,9 +5,9 @@ A line is its length, its number with the low byte first, its text and 0D. A len
 
 import re
 
-from bbcbasic.program.image import HEADER_SIZE, BadProgram, Line
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.tokeniser import mark_block_else
+from bbcbasic.program.tokens.image import HEADER_SIZE, BadProgram, Line
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.tokeniser import mark_block_else
 
 _LOW_WORDS = "CIRCLE ELLIPSE FILL MOUSE ORIGIN QUIT RECTANGLE SWAP SYS TINT WAIT INSTALL"
 # The keywords whose tokens are not Acorn's. Those that BASIC V lacks are spelt out.

@@ -2,11 +2,11 @@
 
 import re
 
-from bbcbasic.program.keywords import KEYWORDS, SPELLING, STATEMENT_TOKENS
-from bbcbasic.program.pieces import last_piece
-from bbcbasic.program.rows import Refusal, Row
-from bbcbasic.program.spotting import NAME_CHARACTERS
-from bbcbasic.program.tokeniser import LONGEST_SOURCE, split_line_number, tokenise_typed
+from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.tokens.keywords import KEYWORDS, SPELLING, STATEMENT_TOKENS
+from bbcbasic.program.tokens.pieces import last_piece
+from bbcbasic.program.tokens.spotting import NAME_CHARACTERS
+from bbcbasic.program.tokens.tokeniser import LONGEST_SOURCE, split_line_number, tokenise_typed
 
 _STATEMENT_WORDS = b"|".join(
     re.escape(keyword.word.encode())

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER, Line
-from bbcbasic.program.keywords import LINE_REFERENCE, TOKEN
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.tokeniser import decode_line_number, encode_line_number
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, Line
+from bbcbasic.program.tokens.keywords import LINE_REFERENCE, TOKEN
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import decode_line_number, encode_line_number
 
 _JUMPS = (TOKEN["GOTO"], TOKEN["GOSUB"], TOKEN["RESTORE"])
 _NOT_A_TARGET = (TOKEN["ELSE"], TOKEN["DATA"], TOKEN["ERROR"], TOKEN["LOCAL"])

@@ -2,6 +2,7 @@
 
 A row may have been cut if it fills the page's width. There are three signs that it was: it cannot end a line,
 the next row cannot start one, or the next row's number does not fit in with the others.
+Lower-case keywords count, so that a listing which needs --lowercase is not taken for a wrapped one.
 """
 
 import re
@@ -10,10 +11,18 @@ from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
 
-from bbcbasic.program.fragments import cannot_end, cannot_start
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER
-from bbcbasic.program.rows import Refusal, Row
-from bbcbasic.program.tokeniser import LONGEST_SOURCE, split_line_number
+from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER
+from bbcbasic.program.tokens.keywords import INFIX_WORDS, STATEMENT_TOKENS, TOKEN
+from bbcbasic.program.tokens.pieces import last_piece, pieces
+from bbcbasic.program.tokens.spotting import ASSIGNMENT, NAME_CHARACTERS
+from bbcbasic.program.tokens.tokeniser import (
+    LONGEST_SOURCE,
+    OPEN_BRACKET,
+    OPEN_STRING,
+    split_line_number,
+    tokenise_typed,
+)
 
 _NARROWEST_PAGE = 32
 _USUAL_WIDTHS = frozenset({40, 64, 72, 76, 78, 80})
@@ -22,6 +31,13 @@ _LONGEST_WORD = 20
 """A row no shorter than the page by this much may have been wrapped at a space."""
 _NUMBER_FIELD = 5
 _ASSEMBLER_BRACKET = re.compile(rb"(?:^|:)[\d\s]*([\[\]])")
+_LONE_NAME = re.compile(rb"(?:^|:) *[A-Za-z_`][\w`]*[%$]?$")
+_WORDS_BEFORE_A_VALUE = INFIX_WORDS - {"ELSE", "THEN", "OF"} | {"GOTO", "GOSUB", "IF", "UNTIL", "FOR"}
+_AWAITING_A_VALUE = frozenset(TOKEN[word] for word in _WORDS_BEFORE_A_VALUE)
+_COLON_AND_STATEMENT = re.compile(rb":[A-Za-z]")
+_FOREIGN_NAME = re.compile(rb"[\w`]+(?:%%|[#&][ (=]|\{|\.[A-Za-z][\w.]*[%$]? *[-+]?=)")
+_OPERATORS = b"=+-*/^<>&"
+_STATEMENT_SYMBOLS = re.compile(rb"[:=?!$|\[\]@\\]|\*[ *]*[^\d (]")
 
 
 class Rejoined(NamedTuple):
@@ -154,8 +170,8 @@ class _Page:
                 in_assembler = brackets[-1] == b"["
             if after in rows:
                 is_indented = after.text.startswith((b"  ", b"\t"))
-                unfinished = not in_assembler and cannot_end(line)
-                headless = not (in_assembler or is_indented) and cannot_start(after.text)
+                unfinished = not in_assembler and _cannot_end(line)
+                headless = not (in_assembler or is_indented) and _cannot_start(after.text)
                 cut = _Cut(before, after, unfinished, headless, after in self._misnumbered)
                 yield cut
                 goes_on = after in self._after_full and cut.signs > 0 and len(line) <= LONGEST_SOURCE
@@ -187,3 +203,32 @@ def _page_width(rows: list[Row]) -> int:
     lengths = [(len(row.text), _padded_length(row)) for row in rows]
     candidates = max(plain for plain, _ in lengths), max(padded for _, padded in lengths)
     return max(candidates, key=lambda width: (sum(width in pair for pair in lengths), width in _USUAL_WIDTHS))
+
+
+def _cannot_end(row: bytes) -> bool:
+    """Whether it stops in the middle of a string, a bracket, an expression or a statement."""
+    tokens, warnings = tokenise_typed(split_line_number(row)[1], lowercase=True)
+    tokens = tokens.rstrip(b" ")
+    kind, last = last_piece(tokens)
+    if OPEN_STRING in warnings:
+        return True
+    # A final backslash is another dialect's way to go on, which has a hint of its own.
+    if kind in ("", "text") or last.endswith(b"\\"):
+        return False
+    if OPEN_BRACKET in warnings or last in _AWAITING_A_VALUE:
+        return True
+    if last.endswith(b","):
+        return TOKEN["PRINT"] not in tokens.rpartition(b":")[2] and TOKEN["NEXT"] not in tokens[-2:]
+    return kind == "other" and (last[-1] in _OPERATORS or _LONE_NAME.search(tokens) is not None)
+
+
+def _cannot_start(row: bytes) -> bool:
+    """Whether no statement begins as it does, after any line number."""
+    tokens = tokenise_typed(split_line_number(row)[1], lowercase=True).text.lstrip(b" ")
+    if not tokens:
+        return False
+    if _COLON_AND_STATEMENT.match(row):
+        return True
+    if tokens[0] in NAME_CHARACTERS:
+        return tokens[:1].isdigit() or not (ASSIGNMENT.match(tokens) or _FOREIGN_NAME.match(tokens))
+    return not _STATEMENT_SYMBOLS.match(tokens) and next(pieces(tokens))[1] not in STATEMENT_TOKENS

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from bbcbasic.program.characters import BYTE_ORDER_MARK, encoding_of
-from bbcbasic.program.image import Line
-from bbcbasic.program.keywords import TOKEN
-from bbcbasic.program.listing import expand_tokens, list_line
-from bbcbasic.program.pieces import pieces
-from bbcbasic.program.posts import spell_for_post, unpacked
-from bbcbasic.program.renumbering import computes_a_line_number, give_numbers
-from bbcbasic.program.rows import LINE_END, Refusal
-from bbcbasic.program.text_form import Listing, Source, numbers_by_place, read_listing
-from bbcbasic.program.tokeniser import tokenise_line
+from bbcbasic.program.editing.renumbering import computes_a_line_number, give_numbers
+from bbcbasic.program.loading.characters import BYTE_ORDER_MARK, encoding_of
+from bbcbasic.program.loading.posts import spell_for_post, unpacked
+from bbcbasic.program.loading.rows import LINE_END, Refusal
+from bbcbasic.program.loading.text_form import Listing, Source, numbers_by_place, read_listing
+from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.listing import expand_tokens, list_line
+from bbcbasic.program.tokens.pieces import pieces
+from bbcbasic.program.tokens.tokeniser import tokenise_line
 
 _PADDED_NUMBER = re.compile(rb" +\d+")
 

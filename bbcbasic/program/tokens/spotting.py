@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bbcbasic.program.keywords import COMMAND_PREFIX, INFIX_WORDS, KEYWORDS, Keyword
+from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, INFIX_WORDS, KEYWORDS, Keyword
 
 NAME_CHARACTERS = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_`")
 _ABBREVIATION = re.compile(rb"[A-Z$]+(?=\.)")

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from bbcbasic.program.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT
-from bbcbasic.program.keywords import BLOCK_ELSE, LINE_REFERENCE, TOKEN, Keyword
-from bbcbasic.program.spotting import (
+from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT
+from bbcbasic.program.tokens.keywords import BLOCK_ELSE, LINE_REFERENCE, TOKEN, Keyword
+from bbcbasic.program.tokens.spotting import (
     NAME_CHARACTERS,
     Spotted,
     crunched_keyword,

@@ -1,0 +1,1 @@
+"""Changing a stored program: its lines, their numbers and their spare bytes."""

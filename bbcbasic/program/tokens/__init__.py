@@ -1,0 +1,1 @@
+"""A program as the machine stores it: keywords, tokens and lines, to and from text."""
