@@ -5,11 +5,15 @@ import sys
 import threading
 from pathlib import Path
 
+import pytest
+
 COMMAND = [sys.executable, "-c", "import sys; from bbcbasic.cli import main; sys.exit(main())"]
 ROOT = Path(__file__).parent.parent
 RHEOLISM = str(ROOT / "programs" / "rheolism.bas")
 TIME_LIMIT = 60
 """Seconds allowed to any subprocess, so that a fault fails a test and does not hang the suite."""
+
+unix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix signals and devices")
 
 
 def program(*lines, name="p.bas"):

@@ -2,13 +2,12 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NoReturn
 
 from bbcbasic.cli.options import Options, Refusal, parse_options
+from bbcbasic.cli.signals import Signalled, unwinding_on_signals
 from bbcbasic.frontends.streams import say
 
 WRONG_CALL, OWN_FAULT = 2, 70
@@ -22,6 +21,8 @@ def run_command(words: Sequence[str] | None) -> int:
     except Refusal as refusal:
         say(f"bbcrun: {refusal}")
         return WRONG_CALL
+    except Signalled as signalled:
+        return signalled.status
     except MemoryError:
         say("bbcrun: the host has run out of memory")
         return 1
@@ -71,12 +72,5 @@ def _run(options: Options, how_to_play: str) -> int:
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), _leave_tidily)
-    return Run(options, how_to_play).to_the_end()
-
-
-def _leave_tidily(number: int, _frame: object) -> NoReturn:
-    """Unwind, so that files are flushed and the terminal is restored."""
-    raise SystemExit(128 + number)
+    with unwinding_on_signals():
+        return Run(options, how_to_play).to_the_end()

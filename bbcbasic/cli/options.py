@@ -36,6 +36,7 @@ class Options(argparse.Namespace):
     root: Path
     disc: Path | None
     memory: int
+    quota: int
     time_limit: float | None
     screenshot: Path | None
     vdu_log: Path | None
@@ -110,6 +111,13 @@ def _parser() -> _Parser:
     add("--root", type=Path, default=Path(), metavar="DIR", help="the filing system (default: this folder)")
     add("--disc", type=Path, metavar="IMAGE", help="a .ssd, .dsd, .adf or .adl image as the filing system")
     add("--memory", type=_memory, default=8 * 2**20, metavar="SIZE", help="BASIC's memory (default: 8M)")
+    add(
+        "--quota",
+        type=_size,
+        default=2**30,
+        metavar="SIZE",
+        help="disc space for a run (default: 1G)",
+    )
     add("--time-limit", type=_positive, metavar="SECONDS", help="stop the program after this much real time")
 
     add = parser.add_argument_group("recording").add_argument
@@ -150,11 +158,15 @@ def _seed(word: str) -> int:
     return _whole_number(word, -(2**31), 2**31 - 1)
 
 
-def _memory(word: str) -> int:
+def _size(word: str) -> int:
     match = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]+)?) ?([KMG]?)(?:I?B)?", word.upper())
     if not match:
         raise argparse.ArgumentTypeError(f"{word!r} is not a size such as 640K or 8M")
-    size = int(float(match[1]) * 1024 ** ("", "K", "M", "G").index(match[2]))
+    return int(float(match[1]) * 1024 ** ("", "K", "M", "G").index(match[2]))
+
+
+def _memory(word: str) -> int:
+    size = _size(word)
     if not LEAST_MEMORY <= size <= MOST_MEMORY:
         raise argparse.ArgumentTypeError(f"{word} is not from {LEAST_MEMORY >> 10}K to {MOST_MEMORY >> 20}M")
     return size

@@ -12,7 +12,7 @@ from bbcbasic.cli.outputs import saving_outputs
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Halt, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
-from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, say
+from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, is_fed, is_terminal, say
 from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.prompt.loading import load_bytes, load_host_file
@@ -106,9 +106,11 @@ class Run:
         if not os.path.isdir(options.root):
             raise Refusal(f"--root: {options.root} is not a folder")
         if options.disc is None:
-            return Files(options.root)
+            return Files(options.root, quota=options.quota)
         try:
-            return Files.on_disc(options.disc, lambda message: self._machine.host.notice(message))
+            return Files.on_disc(
+                options.disc, lambda message: self._machine.host.notice(message), quota=options.quota
+            )
         except DiscError as problem:
             raise Refusal(str(problem)) from None
 
@@ -133,9 +135,9 @@ class Run:
                 return self._make_front_end(options.front_end, how_to_play)
             except Unavailable as problem:
                 raise Refusal(str(problem)) from None
-        if options.program is None and not os.isatty(STDIN) and _is_fed():
+        if options.program is None and is_fed():
             return self._make_front_end("text", how_to_play)
-        has_terminal = os.isatty(STDIN) and os.isatty(STDOUT) and os.environ.get("TERM") != "dumb"
+        has_terminal = is_terminal(STDIN) and is_terminal(STDOUT) and os.environ.get("TERM") != "dumb"
         fallback = "terminal" if has_terminal else "text"
         if _may_have_display():
             try:
@@ -264,14 +266,6 @@ def _command_line(words: list[str]) -> str:
     name, *arguments = (word.encode("latin-1", "replace").decode("latin-1") for word in words)
     quoted = [word if word and " " not in word else '"' + word.replace('"', '""') + '"' for word in arguments]
     return " ".join([f'BASIC -quit "{name}"', *quoted])
-
-
-def _is_fed() -> bool:
-    """Whether standard input is a pipe or a file. A desktop's launcher gives the null device, or nothing."""
-    try:
-        return not os.path.samestat(os.fstat(STDIN), os.stat(os.devnull))
-    except OSError:
-        return False
 
 
 def _may_have_display() -> bool:

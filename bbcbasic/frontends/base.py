@@ -7,11 +7,13 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from bbcbasic.errors import BasicError, Halt
+from bbcbasic.frontends.pipes import patience
 from bbcbasic.frontends.streams import Printout, say
 from bbcbasic.prompt.reports import marked_line
 from bbcbasic.riscos.clock import TICK
 from bbcbasic.riscos.host import Host
 from bbcbasic.riscos.machine import Machine
+from bbcbasic.riscos.watchdog import TimeLimit
 
 if TYPE_CHECKING:
     from bbcbasic.frontends.recorder import Recorder
@@ -55,6 +57,8 @@ class FrontEnd(Host):
         self._next_glance = 0.0
         self._next_frame = 0.0
         self._next_busy_frame = 0.0
+        self._limit = self._new_limit()
+        patience.attend = self._attend_while_writing
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -66,6 +70,13 @@ class FrontEnd(Host):
 
     def set_activity(self, activity: Activity) -> None:
         self.activity = activity
+        self._limit = self._new_limit()
+
+    def record(self, recorder: "Recorder") -> None:
+        self.recorder = recorder
+
+    def take_events(self) -> None:
+        """Take the waiting keys and clicks. This must write to no output."""
 
     def drop_held_keys(self) -> None:
         """A game is over: a key that is still down must not go on typing at the prompt."""
@@ -130,6 +141,18 @@ class FrontEnd(Host):
     def invalidate(self) -> None:
         """Make the next frame be drawn, though the machine's screen has not changed."""
         self._shown = None
+
+    def _new_limit(self) -> TimeLimit | None:
+        """The machine's own limit ends with the program, which may be before its output is taken."""
+        seconds = self.machine.time_limit
+        return None if seconds is None else TimeLimit(seconds)
+
+    def _attend_while_writing(self, stalled: bool) -> None:
+        self.take_events()
+        if stalled and self._limit:
+            self._limit.check()
+        if stalled and self.machine.keyboard.escape_pending:
+            raise Halt("Escape", hint="The program was waiting for its output to be read.")
 
     def _seconds(self) -> float:
         clock = self.machine.clock

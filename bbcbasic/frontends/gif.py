@@ -1,10 +1,13 @@
 """An animated GIF, streamed to its file a frame at a time on one fixed canvas."""
 
-from typing import BinaryIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
 SHORTEST_DELAY = 2
 """In centiseconds. Browsers slow anything shorter down to a tenth of a second."""
@@ -20,7 +23,7 @@ _TRAILER = b";"
 class GifWriter:
     """Each frame is held back until the next arrives, since only then is its delay known."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: "SupportsWrite[bytes]") -> None:
         self._file = file
         self._written: Colours | None = None
         self._held: Colours | None = None
@@ -47,21 +50,20 @@ class GifWriter:
 
     def _write_header(self, picture: Colours) -> None:
         header, _ = GifImagePlugin.getheader(_indexed(picture), info={"loop": 0})
-        self._file.writelines(header)
+        self._file.write(b"".join(header))
 
     def _write_frame(self, picture: Colours, delay: int) -> None:
         while delay:
             part = delay if delay <= LONGEST_DELAY else min(LONGEST_DELAY, delay - SHORTEST_DELAY)
             rows, columns = self._changed_part(picture)
-            self._file.writelines(
-                GifImagePlugin.getdata(
-                    _indexed(picture[rows, columns]),
-                    (columns.start, rows.start),
-                    duration=part * 10,
-                    disposal=_LEAVE_IN_PLACE,
-                    include_color_table=True,
-                )
+            pieces = GifImagePlugin.getdata(
+                _indexed(picture[rows, columns]),
+                (columns.start, rows.start),
+                duration=part * 10,
+                disposal=_LEAVE_IN_PLACE,
+                include_color_table=True,
             )
+            self._file.write(b"".join(pieces))
             self._written = picture
             delay -= part
 

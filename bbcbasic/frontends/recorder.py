@@ -1,41 +1,33 @@
 """--record: the frames that were shown, with their true timing."""
 
-from collections.abc import Callable
-from typing import BinaryIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bbcbasic.errors import Halt
 from bbcbasic.frontends.geometry import Size, natural_size, place
 from bbcbasic.frontends.gif import Colours, GifWriter
 from bbcbasic.riscos.clock import TICK
 from bbcbasic.riscos.machine import Machine
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
 _LAST_FRAME_HOLD = 100
 """Centiseconds for which the final picture stays, before the animation starts again."""
 
 
 class Recorder:
-    def __init__(self, machine: Machine, file: BinaryIO) -> None:
+    def __init__(self, machine: Machine, file: "SupportsWrite[bytes]") -> None:
         self._machine = machine
-        self._file = file
-        self._gif: GifWriter | None = GifWriter(file)
+        self._gif = GifWriter(file)
         self._canvas: Size | None = None
 
     def capture(self) -> None:
-        self._attempt(lambda gif: gif.add(self._picture(), self._centiseconds()))
+        self._gif.add(self._picture(), self._centiseconds())
 
     def finish(self) -> None:
         self.capture()
-        self._attempt(lambda gif: gif.finish(self._centiseconds() + _LAST_FRAME_HOLD))
-
-    def _attempt(self, action: Callable[[GifWriter], None]) -> None:
-        try:
-            if self._gif:
-                action(self._gif)
-        except OSError as problem:
-            self._gif = None
-            raise Halt(f"Cannot write {self._file.name}: {problem.strerror}") from None
+        self._gif.finish(self._centiseconds() + _LAST_FRAME_HOLD)
 
     def _centiseconds(self) -> int:
         clock = self._machine.clock

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 import sys
 import threading
 from collections.abc import Iterator
@@ -9,12 +10,31 @@ from contextlib import contextmanager, suppress
 from queue import Empty, Queue
 
 from bbcbasic.errors import Halt, Quit
+from bbcbasic.frontends.pipes import open_stream
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 
 _UNPRINTABLE = "\N{REPLACEMENT CHARACTER}"
 # Codes 128 to 159 are ordinary characters to the machine, and control codes to a terminal.
 _WITHOUT_HIGH_CONTROLS = dict.fromkeys(range(128, 160), _UNPRINTABLE)
+
+
+def is_terminal(descriptor: int) -> bool:
+    if sys.platform == "win32" and os.isatty(descriptor):  # which there is true of NUL too
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_uint())))
+    return os.isatty(descriptor)
+
+
+def is_fed() -> bool:
+    """Whether standard input is a pipe or a file. A desktop's launcher gives the null device, or nothing."""
+    try:
+        return not stat.S_ISCHR(os.fstat(STDIN).st_mode)
+    except OSError:
+        return False
 
 
 def printable(text: str) -> str:
@@ -25,7 +45,7 @@ def printable(text: str) -> str:
 def say(*lines: str) -> None:
     """Write lines to standard error, if it is still there."""
     text = "".join(printable(line) + "\n" for line in lines)
-    with suppress(OSError), open(STDERR, "wb", closefd=False) as errors:
+    with suppress(OSError, Halt), open_stream(STDERR) as errors:
         errors.write(text.encode())
 
 
@@ -46,8 +66,8 @@ class Printout:
     """The text printed, on standard output in UTF-8."""
 
     def __init__(self) -> None:
-        self.is_terminal = os.isatty(STDOUT)
-        self._file = open(STDOUT if sys.stdout else os.devnull, "wb", closefd=not sys.stdout)  # noqa: SIM115
+        self.is_terminal = is_terminal(STDOUT)
+        self._file = open_stream(STDOUT if sys.stdout else os.devnull)
         self._last = b"\n"
 
     def write(self, text: bytes) -> None:
@@ -82,7 +102,7 @@ class Printout:
     def _give_up(self, problem: OSError) -> Exception:
         with suppress(OSError):
             self._file.close()
-        self._file = open(os.devnull, "wb")  # noqa: SIM115
+        self._file = open_stream(os.devnull)
         if isinstance(problem, BrokenPipeError):
             return Quit()
         return Halt(f"Cannot write to standard output: {problem.strerror}")
@@ -99,7 +119,7 @@ class StandardInput:
     """Standard input, with a time limit on each read. Nothing is taken from it until the first."""
 
     def __init__(self) -> None:
-        self.is_terminal = os.isatty(STDIN)
+        self.is_terminal = is_terminal(STDIN)
         self.ended = sys.stdin is None
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
         self._chunks: Queue[bytes] = Queue()
@@ -123,6 +143,8 @@ class StandardInput:
 
     def _read_chunk(self) -> None:
         try:
-            self._chunks.put(os.read(STDIN, 2**16))
+            # Unlike os.read, this gives UTF-8 from a Windows console.
+            with open(STDIN, "rb", buffering=0, closefd=False) as file:
+                self._chunks.put(file.read(2**16) or b"")
         except OSError:
             self._chunks.put(b"")

@@ -12,7 +12,7 @@ from functools import cache
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.geometry import size_in_units
-from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, say
+from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, is_terminal, say
 from bbcbasic.frontends.terminal_input import Decoder, Event, Key, Paste, Pointer, Report
 from bbcbasic.frontends.terminal_keys import TerminalKeys
 from bbcbasic.frontends.terminal_layout import Layout, View
@@ -43,8 +43,8 @@ class TerminalFrontEnd(FrontEnd):
     def __init__(self, machine: Machine, name: str, keys: str = "") -> None:
         """`keys` says how to play, for the status line."""
         super().__init__(machine, name)
-        self._device = STDOUT if os.isatty(STDOUT) else STDERR
-        if not os.isatty(STDIN) or not os.isatty(self._device):
+        self._device = STDOUT if is_terminal(STDOUT) else STDERR
+        if not is_terminal(STDIN) or not is_terminal(self._device):
             raise Unavailable("--terminal needs a terminal for its input and output", "--text")
         if os.environ.get("TERM") == "dumb":
             raise Unavailable("--terminal cannot draw on a dumb terminal", "--text")
@@ -137,7 +137,7 @@ class TerminalFrontEnd(FrontEnd):
 
     def tell(self, *lines: str) -> None:
         """Standard error would spoil the picture, so lines wait until the terminal is given back."""
-        if self._is_open and os.isatty(STDERR):
+        if self._is_open and is_terminal(STDERR):
             self._held_back += lines
         else:
             say(*lines)
@@ -167,7 +167,12 @@ class TerminalFrontEnd(FrontEnd):
 
     # What the machine calls
 
+    def take_events(self) -> None:
+        if self._is_open:
+            self._take_input(0)
+
     def refresh(self) -> None:
+        self.printout.flush()
         self._take_input(0)
         self.show_if_busy()
 
@@ -175,6 +180,7 @@ class TerminalFrontEnd(FrontEnd):
         if self.is_too_soon(seconds):
             return
         start = time.monotonic()
+        self.printout.flush()
         self.show_before_wait(seconds)
         left = _POLL if seconds is None else start + seconds - time.monotonic()
         self._take_input(min(max(0, left), _POLL))
@@ -225,7 +231,6 @@ class TerminalFrontEnd(FrontEnd):
         raise Quit  # the terminal has gone
 
     def _take_input(self, seconds: float) -> None:
-        self.printout.flush()
         text = self._read(seconds)
         now = time.monotonic()
         events: list[Event] = []

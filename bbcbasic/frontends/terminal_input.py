@@ -54,6 +54,7 @@ _ITEM = re.compile(
       | (?P<reply>\x1bP[01>][+|][^\x1b]*\x1b\\)
       | (?P<text>[^\x1b]+)
       | (?P<unfinished>\x1b(?:\[(?:\[|[0-?]*[ -/]*)|O|P(?:[01>][^\x1b]*\x1b?)?)?\Z)
+      | (?P<alt>\x1b(?=[^\x1b]|\x1b\[[A-D]))
       | \x1b""",
     re.VERBOSE,
 )
@@ -85,11 +86,11 @@ class Decoder:
         return bool(self._unfinished) and self._pasted is None
 
     def settle(self) -> list[Event]:
-        """Nothing more came, so it was the key."""
+        """Nothing more came, so it was the key, or Alt with a key that begins a sequence."""
         if not self.undecided:
             return []
         rest, self._unfinished = self._unfinished[1:], ""
-        return [Key("escape"), *self.feed(rest)]
+        return self.feed(rest) if rest else [Key("escape")]
 
     def feed(self, text: str) -> list[Event]:
         text, self._unfinished = self._unfinished + text, ""
@@ -134,7 +135,7 @@ def _decode(item: re.Match[str]) -> Iterator[Event]:
     elif item["final"]:
         if event := _control_sequence(item["parameters"], item["final"]):
             yield event
-    elif not item["reply"]:
+    elif not (item["reply"] or item["alt"]):  # Alt puts an Escape before a key's usual bytes
         yield Key("escape")
 
 

@@ -3,11 +3,15 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from bbcbasic.frontends.base import FrontEnd
 from bbcbasic.frontends.streams import StandardInput
 from bbcbasic.riscos.clock import FRAME, Clock
 from bbcbasic.riscos.machine import Machine
+
+if TYPE_CHECKING:
+    from bbcbasic.frontends.recorder import Recorder
 
 _CLG, _PLOT = 16, 25
 _UNSEEN = "bbcrun: this program draws, but only its text is shown; --screenshot=FILE.png saves the picture"
@@ -78,6 +82,11 @@ class HeadlessFrontEnd(TextFrontEnd):
     def __init__(self, machine: Machine, name: str) -> None:
         super().__init__(machine, name)
         self._input_is_silent = self.input.is_terminal
+
+    def record(self, recorder: "Recorder") -> None:
+        super().record(recorder)
+        if isinstance(self.machine.clock, WatchedClock):
+            self.machine.clock.watch(self)
 
     def refresh(self) -> None:
         pass

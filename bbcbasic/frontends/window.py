@@ -9,12 +9,13 @@ from contextlib import contextmanager
 import numpy as np
 import pygame
 
-from bbcbasic.errors import Quit
+from bbcbasic.errors import Halt, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.geometry import USUAL_SIZE, Placement, Size, natural_size, place, size_in_units
 from bbcbasic.frontends.speaker import Speaker
 from bbcbasic.frontends.streams import StandardInput, printable, standard_error_silenced
 from bbcbasic.frontends.window_keys import WindowKeys
+from bbcbasic.frontends.x_server import XServer
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.mouse import ADJUST, MENU, SELECT
 from vdu.display import Frame
@@ -50,7 +51,9 @@ class WindowFrontEnd(FrontEnd):
             pygame.display.set_icon(_icon())
             self._open_window(self._size_for_mode())
         except pygame.error as problem:
+            pygame.display.quit()
             raise Unavailable(f"cannot open a window ({problem})", _ALTERNATIVES) from None
+        self._server = XServer()
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -61,7 +64,7 @@ class WindowFrontEnd(FrontEnd):
                 self._speaker.feed()
                 time.sleep(_POLL)
         finally:
-            pygame.quit()
+            self._server.close_window()
 
     def set_activity(self, activity: Activity) -> None:
         super().set_activity(activity)
@@ -72,7 +75,12 @@ class WindowFrontEnd(FrontEnd):
 
     # What the machine calls
 
+    def take_events(self) -> None:
+        if pygame.display.get_init():
+            self._take_events()
+
     def refresh(self) -> None:
+        self.printout.flush()
         self._take_events()
         self.show_if_busy()
 
@@ -89,6 +97,7 @@ class WindowFrontEnd(FrontEnd):
 
     def _show_and_sleep(self, seconds: float | None) -> None:
         start = time.perf_counter()
+        self.printout.flush()
         self.show_before_wait(seconds)
         if not self._take_events():
             left = _POLL if seconds is None else start + seconds - time.perf_counter()
@@ -151,9 +160,10 @@ class WindowFrontEnd(FrontEnd):
 
     def _take_events(self) -> bool:
         self._speaker.feed()
-        self.printout.flush()
         self._follow_pointer()
         events = pygame.event.get()
+        if self._server.has_gone:
+            raise Halt("The display has gone")
         for event in events:
             self._act_on(event)
         return bool(events)
@@ -162,9 +172,7 @@ class WindowFrontEnd(FrontEnd):
         match event.type:
             case pygame.QUIT:
                 raise Quit
-            case pygame.KEYDOWN if (
-                event.key == pygame.K_RETURN and getattr(event, "mod", 0) & pygame.KMOD_ALT
-            ):
+            case pygame.KEYDOWN if event.key == pygame.K_RETURN and event.mod & pygame.KMOD_ALT:
                 self._fullscreen = not self._fullscreen
                 self._resized_by_user = False
                 self._open_window(self._size_for_mode())
@@ -173,7 +181,7 @@ class WindowFrontEnd(FrontEnd):
             case pygame.KEYUP:
                 self._keys.release(event)
             case pygame.TEXTINPUT:
-                self._keys.compose(event.text)
+                self._keys.take_text(event.text)
             case pygame.WINDOWFOCUSLOST if not self.machine.keyboard.scripted:
                 self.machine.keyboard.release_all()
             case pygame.MOUSEMOTION:
@@ -232,6 +240,8 @@ def _enlarge(frame: Frame, target: pygame.Surface) -> None:
 
 
 def _start_display() -> None:
+    # Otherwise Windows enlarges the window itself on a dense display, and blurs it.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         with standard_error_silenced():
             pygame.display.init()

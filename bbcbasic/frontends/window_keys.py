@@ -22,57 +22,81 @@ _NAMES = {
     pygame.K_KP_ENTER: "keypadenter",
     pygame.K_HASH: "\\",
 }
-# The top row's digits need Shift on some layouts, but games mean those keys all the same.
-_DIGITS = dict(zip(range(pygame.KSCAN_1, pygame.KSCAN_0 + 1), "1234567890", strict=True))
+_PLACES = {
+    **dict(enumerate("abcdefghijklmnopqrstuvwxyz1234567890", pygame.KSCAN_A)),
+    **dict(enumerate("-=[]\\\\;'`,./", pygame.KSCAN_MINUS)),
+}
+"""By scancode, the machine's key that lies in that place."""
+_SCANCODES = 511
+_MODIFIERS = {*range(pygame.K_LCTRL, pygame.K_RGUI + 1), pygame.K_CAPSLOCK, pygame.K_MODE}
 
 
 class WindowKeys:
-    """The host's auto-repeat is ignored: the machine repeats a held key at its own rate."""
+    """Presses give held keys and control codes. Characters come from the text that follows a press.
+
+    The host's auto-repeat is ignored: the machine repeats a held key at its own rate.
+    """
 
     def __init__(self, keyboard: Keyboard) -> None:
         self._keyboard = keyboard
-        self._last_text = ""
+        self._last_pressed = ""
+        """Until it is released. Text beyond what is due is then the host's repeat."""
+        self._texts_due = 0
+        """One for each press since the last text, as a dead key's accent may come by itself."""
+        self._has_typed = False
 
     def press(self, event: pygame.Event) -> None:
-        modifiers = getattr(event, "mod", 0)
-        if _is_paste(event.key, modifiers):
-            self._keyboard.paste(_clipboard())
+        keyboard = self._keyboard
+        name, *others = _names(event)
+        for each in name, *others:
+            keyboard.press(each)
+        if event.key in _MODIFIERS:
             return
-        name = _name(event)
-        text = getattr(event, "unicode", "")
-        if name.startswith("keypad") and name != "keypadenter":
-            text = name[-1]  # whatever the state of Num Lock
-        if not text.isprintable() or modifiers & pygame.KMOD_GUI:
-            text = ""
-        self._last_text = text
-        if name == "space" and text.strip():  # a dead key, then space: an accent by itself
-            self._keyboard.strike("", text)
-        else:
-            self._keyboard.key_down(name, text)
+        due = 1 if self._has_typed else self._texts_due + 1
+        self._last_pressed, self._texts_due, self._has_typed = name, 0, False
+        if _is_paste(name, event.mod):
+            keyboard.paste(_clipboard())
+        elif name != "space" and keyboard.has_code(name):  # Space may finish an accent
+            keyboard.key_down(name)
+        elif name.startswith("keypad"):
+            keyboard.key_down(name, name[-1])  # whatever the state of Num Lock
+        elif not event.mod & pygame.KMOD_GUI:
+            self._texts_due = due
 
     def release(self, event: pygame.Event) -> None:
-        self._keyboard.key_up(_name(event))
+        for name in _names(event):
+            self._keyboard.key_up(name)
+            if name == self._last_pressed:
+                self._last_pressed = ""
 
-    def compose(self, text: str) -> None:
-        """Take what dead keys or an input method made. Other text came with a press, or is a repeat."""
-        if not text.isascii() and text != self._last_text:
-            for character in text:
-                self._keyboard.strike("", character)
+    def take_text(self, text: str) -> None:
+        if self._texts_due or not self._last_pressed:
+            self._texts_due, self._has_typed = max(0, self._texts_due - 1), True
+            self._keyboard.type_text(self._last_pressed, text)
 
 
-def _name(event: pygame.Event) -> str:
+def _names(event: pygame.Event) -> list[str]:
+    """The key's own name, and that of its place if it has none or the layout has no key of that name."""
     name = _NAMES.get(event.key) or pygame.key.name(event.key)
     if len(name) == 3 and name[0] + name[2] == "[]":
-        return "keypad" + name[1]
-    scancode = getattr(event, "scancode", 0)
-    return _DIGITS.get(scancode) or (name if name in KEY_NUMBERS else f"key {scancode}")
+        return ["keypad" + name[1]]
+    place = _PLACES.get(event.scancode, "")
+    # The top row's digits need Shift on some layouts, but games mean those keys all the same.
+    if name not in KEY_NUMBERS or place.isdigit():
+        return [place or f"key {event.scancode}"]
+    return [name, place] if place and not _layout_has(place) else [name]
 
 
-def _is_paste(key: int, modifiers: int) -> bool:
-    if key == pygame.K_INSERT:
+def _layout_has(name: str) -> bool:
+    # A key that the layout lacks is looked up at scancode 0.
+    return pygame.key.ScancodeWrapper([False] + [True] * _SCANCODES)[ord(name)]
+
+
+def _is_paste(name: str, modifiers: int) -> bool:
+    if name == "insert":
         return bool(modifiers & pygame.KMOD_SHIFT)
     command = modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not modifiers & pygame.KMOD_ALT
-    return key == pygame.K_v and bool(command)
+    return name == "v" and bool(command)
 
 
 def _clipboard() -> str:

@@ -56,14 +56,23 @@ class Keyboard:
 
         `name` is in keys.KEY_NUMBERS, or is any other word for a key that the machine lacks.
         """
+        self.press(name)
+        if (code := self._code(name, text)) is not None:
+            self._enter_and_repeat(name, code)
+
+    def press(self, name: str) -> None:
+        """As `hold`, for long enough that a program sees even a quick tap."""
         self.hold(name)
         self._down_until |= dict.fromkeys(self._held[name], self._clock.now() + _SHORTEST_PRESS)
-        code = self._code(name, text)
-        if code is not None:
-            self._enter(code)
-            delay = self._settings[Setting.REPEAT_DELAY]
-            self._repeating = (name, code) if delay else None
-            self._repeat_due = self._clock.now() + delay * TICK
+
+    def has_code(self, name: str) -> bool:
+        """Whether the key now enters a code of its own, whatever the host's layout makes of it."""
+        return self._code(name, "") is not None
+
+    def type_text(self, name: str, text: str) -> None:
+        """Enter what the host's layout made of a key. The last character repeats while that key is held."""
+        for character in text:
+            self._enter_and_repeat(name, ord(character))
 
     def key_up(self, name: str) -> None:
         self._held.pop(name, None)
@@ -218,6 +227,12 @@ class Keyboard:
         ctrl = self.is_held("ctrl") and not self.is_held("alt")
         code = keys.key_code(name, text, shift=self.is_held("shift"), ctrl=ctrl)
         return self._settings[Setting.TAB_CODE] if name == "tab" else code
+
+    def _enter_and_repeat(self, name: str, code: int) -> None:
+        self._enter(code)
+        delay = self._settings[Setting.REPEAT_DELAY]
+        self._repeating = (name, code) if delay and name in self._held else None
+        self._repeat_due = self._clock.now() + delay * TICK
 
     def _enter(self, code: int) -> None:
         if self.is_escape(code):

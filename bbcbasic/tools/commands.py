@@ -5,7 +5,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from bbcbasic.cli.options import Refusal
-from bbcbasic.frontends.streams import STDOUT, printable, say
+from bbcbasic.cli.outputs import open_output
+from bbcbasic.frontends.pipes import open_stream
+from bbcbasic.frontends.streams import STDOUT, is_terminal, printable, say
 from bbcbasic.program.loading.forms import DEFAULT_LIMIT, Loaded, LoadError, load_program
 from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT, Line, join_lines, split_image
 from bbcbasic.tools.sizes import size_report
@@ -96,13 +98,8 @@ def _write(name: str | None, content: str | bytes) -> None:
     """Text is UTF-8. A terminal gets no control codes, and so no tokens."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if name is not None and os.path.isfile(name) and os.access(name, os.W_OK):
-            from bbcbasic.riscos.files.folder import replace_file
-
-            replace_file(os.path.realpath(name), data)
-            return
-        with open(STDOUT if name is None else name, "wb", closefd=name is not None) as file:
-            if file.isatty():
+        with open_stream(STDOUT) if name is None else open_output(name) as file:
+            if file.isatty() and is_terminal(file.fileno()):
                 if isinstance(content, bytes):
                     raise Refusal(f"will not write tokens to {name}, which is a terminal")
                 data = "\n".join(map(printable, content.split("\n"))).encode()

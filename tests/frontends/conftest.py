@@ -16,8 +16,10 @@ class Result(NamedTuple):
 def no_display_and_no_history(monkeypatch, tmp_path_factory):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SSH_CONNECTION", "test")  # otherwise Windows and macOS always have a display
     home = str(tmp_path_factory.mktemp("state"))
-    monkeypatch.setenv("XDG_STATE_HOME", home)
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, home)
 
 
 @pytest.fixture

@@ -1,20 +1,18 @@
 import os
-import signal
-import sys
 import wave
 from pathlib import Path
 
 import numpy as np
 import pytest
-from bbcrun_command import RHEOLISM, ROOT, program, spawn
+from bbcrun_command import RHEOLISM, ROOT, program, spawn, unix_only
 from oaknut.dfs import DFS
 from PIL import Image
 
 from bbcbasic.cli.examples import all_examples
 from bbcbasic.cli.options import parse_options
+from bbcbasic.frontends.streams import is_terminal
 from bbcbasic.prompt.history import history_file
-
-unix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix signals and devices")
+from bbcbasic.riscos.files import DEFAULT_QUOTA
 
 
 def test_the_text_printed_goes_to_standard_output_as_utf_8(bbcrun):
@@ -67,6 +65,13 @@ def test_memory_sizes(word, size):
     assert parse_options([f"--memory={word}"]).memory == size
 
 
+def test_the_quota_bounds_what_is_written(bbcrun):
+    name = program("*SAVE block 8000 +10000")
+    assert parse_options([]).quota == DEFAULT_QUOTA
+    assert bbcrun("--headless", "--quota=32K", name).status == 1
+    assert bbcrun("--headless", "--quota=1M", name).status == 0
+
+
 def test_quit_gives_its_status(bbcrun):
     assert bbcrun("--headless", program("QUIT 7")).status == 7
 
@@ -92,6 +97,7 @@ def test_quit_gives_its_status(bbcrun):
         (["p.bas", "--scale=0"], "--scale"),
         (["p.bas", "--memory=lots"], "--memory"),
         (["p.bas", "--memory=99G"], "--memory"),
+        (["p.bas", "--quota=-1"], "--quota"),
         (["p.bas", "--pace=z80"], "--pace"),
         (["p.bas", "--root=nowhere"], "nowhere"),
         (["p.bas", "--font=nowhere"], "nowhere"),
@@ -125,13 +131,6 @@ def test_a_current_folder_that_has_gone_is_named(bbcrun, monkeypatch):
     Path.cwd().rmdir()
     status, _, errors = bbcrun("--headless", RHEOLISM)
     assert (status, "current folder" in errors) == (2, True)
-
-
-@unix_only
-def test_outputs_may_be_pipes_and_devices():
-    words = "--screenshot=/dev/stdout", f"--vdu-log={os.devnull}", f"--record={os.devnull}"
-    output, errors = spawn("--headless", *words, program("CLS")).communicate()
-    assert (output[:4], errors) == (b"\x89PNG", b"")
 
 
 def test_the_prompt_needs_no_home_folder(monkeypatch):
@@ -245,17 +244,6 @@ def test_every_option_is_in_the_manual(capsys):
     assert [option for option in options if f"`{option}" not in manual] == []
 
 
-@unix_only
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_signal_ends_any_program_and_loses_nothing(stop, status):
-    name = program("ON ERROR GOTO 30", 'f=OPENOUT "kept":BPUT#f,65:PRINT "ready"', "GOTO 30")
-    with spawn("--text", name) as process:
-        assert process.stdout.readline() == b"ready\n"
-        process.send_signal(stop)
-        assert (process.wait(20), process.stderr.read()) == (status, b"")
-    assert Path("kept").read_bytes() == b"A"
-
-
 def test_a_closed_pipe_ends_the_run_quietly():
     with spawn("--headless", program("ON ERROR GOTO 20", 'PRINT "y":GOTO 20')) as process:
         process.stdout.readline()
@@ -263,17 +251,20 @@ def test_a_closed_pipe_ends_the_run_quietly():
         assert (process.wait(20), process.stderr.read()) == (0, b"")
 
 
+def test_a_pipe_feeds_the_prompt_though_there_is_a_display():
+    environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
+    del environment["SSH_CONNECTION"]
+    assert spawn(env=environment).communicate(b"PRINT STR$ 0.9\n") == (b"0.8999999999\n", b"")
+
+
+def test_the_null_device_is_no_terminal():
+    with open(os.devnull, "r+b") as null:
+        assert not is_terminal(null.fileno())
+
+
 def test_a_timed_read_does_not_hang_on_a_silent_pipe():
     with spawn("--headless", program("FOR i=1 TO 100:k=INKEY 100:NEXT:PRINT ;k")) as process:
         assert (process.wait(20), process.stdout.read()) == (0, b"-1\n")
-
-
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
-@pytest.mark.parametrize("option", ["--vdu-log", "--record", "--screenshot", "--record-sound"])
-def test_a_full_disc_is_reported(bbcrun, option):
-    status, _, errors = bbcrun("--headless", f"{option}=/dev/full", program("PRINT 1:SOUND 1,-15,89,5"))
-    assert status == 1
-    assert errors.startswith("Cannot write")
 
 
 def test_a_huge_piped_line_is_refused_and_the_next_is_obeyed(bbcrun):

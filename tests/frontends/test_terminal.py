@@ -8,6 +8,7 @@ import signal
 import struct
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from bbcrun_command import RHEOLISM, program, spawn
@@ -189,6 +190,22 @@ def test_without_it_shift_is_explained_once_and_the_mouse_works():
         screen.send("QUIT\r")
         assert screen.finish() == 0
         assert screen.received.partition(LEAVE_SCREEN)[2].count("needs --window") == 1
+
+
+def test_ctrl_l_arrives_and_alt_with_a_key_does_not_stop_the_program():
+    with terminal(program('PRINT "ready":PRINT ;GET;",";GET;",";GET:k=GET')) as screen:
+        screen.wait_for("ready")
+        screen.send("\x0c\x1bx\x1b[108;5u")
+        screen.wait_for("12,120,12")
+
+
+def test_a_lost_terminal_unwinds():
+    with terminal("--vdu-log=log", program('PRINT "busy"', "GOTO 20")) as screen:
+        screen.wait_for("busy")
+        with open(os.devnull) as null:
+            os.dup2(null.fileno(), screen.master)
+        screen.process.wait()
+    assert Path("log").read_bytes() == b"busy\n\r"
 
 
 def test_text_leaves_editing_to_the_terminal():

@@ -14,6 +14,7 @@ def sequence(name, text="", **details):
 EXAMPLES = [
     ("A", Key("a", "A")),
     ("é", Key("", "é")),
+    ("\x0c", Key("", "\x0c")),
     ("\x7f", Key("backspace")),
     ("\x1b[A", sequence("up")),
     ("\x1bOD", Key("left")),
@@ -62,7 +63,13 @@ def test_escape_alone_waits_to_be_settled():
     decoder = Decoder()
     assert decoder.feed("\x1b") == []
     assert decoder.settle() == [Key("escape")]
-    assert decoder.feed("\x1bL") == [Key("escape"), Key("l", "L")]
+    assert decoder.feed("\x1b\x1b") + decoder.settle() == [Key("escape")] * 2
+
+
+@pytest.mark.parametrize("key", ["x", "L", "é", "\r", "\x7f", "[", "O", "P", "\x1b[D"])
+def test_alt_with_a_key_is_not_escape(key):
+    decoder = Decoder()
+    assert decoder.feed("\x1b" + key) + decoder.settle() == Decoder().feed(key)
 
 
 @pytest.mark.parametrize("reply", ["\x1b[12;40R", "\x1b[?62;4c", "\x1bP>|tmux 3.4\x1b\\", "\x1b[I"])

@@ -3,7 +3,6 @@
 Each test's player is a generator that is resumed whenever the front end looks for events.
 """
 
-import os
 import time
 
 import numpy as np
@@ -11,6 +10,7 @@ import pygame
 import pytest
 from bbcrun_command import RHEOLISM, program
 
+from bbcbasic.frontends import streams
 from bbcbasic.frontends.geometry import place
 from vdu import Vdu
 
@@ -35,7 +35,7 @@ def play(bbcrun, monkeypatch):
             return get_events()
 
         monkeypatch.setattr(pygame.event, "get", events)
-        monkeypatch.setattr(os, "isatty", lambda descriptor: at_terminal and descriptor == 1)
+        monkeypatch.setattr(streams, "is_terminal", lambda descriptor: at_terminal and descriptor == 1)
         result = bbcrun("--window", "--time-limit=30", *words)
         if failures:
             raise failures[0]
@@ -48,9 +48,9 @@ def post(kind, **details):
     pygame.event.post(pygame.Event(kind, details))
 
 
-def press(key, text="", modifiers=0):
-    post(pygame.KEYDOWN, key=key, unicode=text, mod=modifiers, scancode=0)
-    if text:
+def press(key, text="", modifiers=0, place=0):
+    post(pygame.KEYDOWN, key=key, unicode=text, mod=modifiers, scancode=place)
+    if text >= " ":
         post(pygame.TEXTINPUT, text=text)
 
 
@@ -134,6 +134,69 @@ def test_a_held_key_is_down_and_repeats_only_at_the_machines_rate(play):
 
     name = program("TIME=0:k=GET:PRINT ;INKEY-98", "k=GET:PRINT ;TIME>=32", "k=GET:PRINT ;TIME>=40")
     assert play(player, name).output == "-1\n-1\n-1\n"
+
+
+def typed_by(play, strike):
+    def player():
+        strike()
+        tap(pygame.K_RETURN)
+        yield from forever()
+
+    return play(player, program("REPEAT k=GET:PRINT CHR$k;:UNTIL k=13")).output
+
+
+def silent_tap(key):
+    """pygame guesses a character for a press that has no text."""
+    post(pygame.KEYDOWN, key=key, unicode=chr(key), mod=0, scancode=0)
+    release(key)
+
+
+def test_dead_keys_and_compose_give_only_their_results(play):
+    def strike():
+        tap(pygame.K_2, "2")
+        silent_tap(pygame.K_6)
+        tap(pygame.K_SPACE, "^")
+        silent_tap(pygame.K_o)
+        tap(pygame.K_c, "©")
+        # On Windows, an accent that does not combine comes with the next key's text.
+        silent_tap(pygame.K_QUOTE)
+        press(pygame.K_QUOTE, '"')
+        post(pygame.TEXTINPUT, text='"')
+        release(pygame.K_QUOTE)
+
+    assert typed_by(play, strike) == '2^©""'
+
+
+def test_fast_typing_keeps_its_case_and_its_overlapping_keys(play):
+    def strike():
+        for key, text in zip(b"abc", "AbC", strict=True):
+            post(pygame.KEYDOWN, key=key, unicode=text.swapcase(), mod=0, scancode=0)
+            post(pygame.TEXTINPUT, text=text)
+        tap(pygame.K_KP_7, "7")
+        tap(pygame.K_x, "x", pygame.KMOD_LGUI)
+
+    assert typed_by(play, strike) == "AbC7"
+
+
+def test_ctrl_l_arrives_on_any_layout(play):
+    def player():
+        press(pygame.K_LCTRL)
+        tap(pygame.K_l, "", pygame.KMOD_LCTRL)
+        press(ord("д"), "д", pygame.KMOD_LCTRL, pygame.KSCAN_L)
+        tap(pygame.K_RETURN)
+        yield from forever()
+
+    assert play(player, program("PRINT GET,GET,GET")).output.split() == ["12", "12", "13"]
+
+
+def test_a_key_is_found_by_its_place_only_where_the_layout_lacks_its_name(play):
+    def player():
+        press(ord("я"), place=pygame.KSCAN_Z)
+        press(pygame.K_o, place=pygame.KSCAN_S)  # Dvorak, which has an S elsewhere
+        tap(pygame.K_RETURN)
+        yield from forever()
+
+    assert play(player, program("k=GET:PRINT INKEY-98,INKEY-55,INKEY-82")).output.split() == ["-1", "-1", "0"]
 
 
 def test_escape_stops_a_busy_program(play):

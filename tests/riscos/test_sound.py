@@ -212,18 +212,6 @@ def test_a_recording_stops_at_its_limit(monkeypatch):
     assert studio.rig.host.notices == ["The sound recording stops at 1 minutes."]
 
 
-def test_a_full_disc_ends_the_run_with_a_message():
-    class Full(io.BytesIO):
-        def write(self, data):
-            raise OSError(28, "No space left on device")
-
-    rig = Rig()
-    rig.sound.record(Full())
-    rig.sound.bell()
-    with fails("Cannot write the sound recording: No space left on device"):
-        rig.close()
-
-
 WORD = st.integers(-300, 600) | st.integers(-(2**31), 2**31 - 1)
 
 

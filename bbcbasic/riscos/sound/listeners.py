@@ -1,14 +1,12 @@
 """Who hears the sound: the host, and a WAV file."""
 
-import wave
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
-from bbcbasic.errors import Halt
 from bbcbasic.riscos.sound import SAMPLE_RATE
 from bbcbasic.riscos.sound.channels import Channel
 from bbcbasic.riscos.sound.synthesis import mix
+from bbcbasic.riscos.sound.wav import FRAME_SIZE, Destination, WavWriter
 
 if TYPE_CHECKING:
     from bbcbasic.riscos.machine import Machine
@@ -22,25 +20,21 @@ class Listeners:
     def __init__(self, machine: "Machine") -> None:
         self.live = True
         self._machine = machine
-        self._wav: wave.Wave_write | None = None
+        self._wav: WavWriter | None = None
         self._room = 0
 
     @property
     def recording(self) -> bool:
         return self._wav is not None
 
-    def record(self, file: BinaryIO | str) -> None:
-        self._wav = wave.Wave_write(file)
-        self._wav.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+    def record(self, file: Destination) -> None:
+        self._wav = WavWriter(file)
         self._room = LONGEST_RECORDING_MINUTES * 60 * SAMPLE_RATE
 
     def stop_recording(self) -> None:
         wav, self._wav = self._wav, None
         if wav:
-            try:
-                wav.close()
-            except OSError as error:
-                raise _cannot_record(error) from error
+            wav.finish()
 
     def hear(self, channels: Sequence[Channel], start: int, end: int, volume: float) -> None:
         """Pass on a stretch of machine time in which no note starts. No channels is silence."""
@@ -53,7 +47,7 @@ class Listeners:
             if any(channel.tone for channel in channels):
                 samples = mix(channels, first, last, machine.clock.speed, volume)
             else:
-                samples = bytes(4 * (last - first))
+                samples = bytes(FRAME_SIZE * (last - first))
             if playing and last > fresh:
                 machine.host.play(samples)
             self._write(samples)
@@ -65,17 +59,8 @@ class Listeners:
     def _write(self, samples: bytes) -> None:
         if self._wav is None:
             return
-        try:
-            self._wav.writeframesraw(samples[: 4 * self._room])
-        except OSError as error:
-            with suppress(Halt):
-                self.stop_recording()
-            raise _cannot_record(error) from error
-        self._room -= len(samples) // 4
+        self._wav.write(samples[: FRAME_SIZE * self._room])
+        self._room -= len(samples) // FRAME_SIZE
         if self._room <= 0:
             self.stop_recording()
             self._machine.host.notice(f"The sound recording stops at {LONGEST_RECORDING_MINUTES} minutes.")
-
-
-def _cannot_record(error: OSError) -> Halt:
-    return Halt(f"Cannot write the sound recording: {error.strerror or error}")

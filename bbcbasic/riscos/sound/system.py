@@ -1,8 +1,7 @@
 """The channels as a whole: when each note starts, and who hears the result."""
 
 import heapq
-from os import PathLike, fspath
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.clock import FRAME, TICK
@@ -15,6 +14,7 @@ from bbcbasic.riscos.sound.notes import CHANNELS, Note, decode_note
 if TYPE_CHECKING:
     from bbcbasic.riscos.machine import Machine
     from bbcbasic.riscos.sound.listeners import Listeners
+    from bbcbasic.riscos.sound.wav import Destination
 
 LONGEST_SCHEDULE = 10_000
 _LONGEST_TAIL = 200 * TICK  # how long a note may go on, after its time, at the end of a run
@@ -167,9 +167,9 @@ class SoundSystem:
         if self.streaming or (self._listeners and self._machine.clock.now() - self._time > _RECORDING_LAG):
             self._advance()
 
-    def record(self, file: BinaryIO | str | PathLike[str]) -> None:
+    def record(self, file: "Destination") -> None:
         """Write all that is heard as a WAV file, which `close` finishes."""
-        self._listen().record(fspath(file) if isinstance(file, PathLike) else file)
+        self._listen().record(file)
 
     def wait_for_silence(self) -> None:
         """Let the host play the notes that are left. Escape cuts them short."""

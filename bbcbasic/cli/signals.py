@@ -1,0 +1,66 @@
+"""Signals, as exceptions: the run unwinds, so that work is kept and the terminal is restored."""
+
+import math
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from bbcbasic.frontends.pipes import patience
+
+_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+_TIME_TO_TIDY = 2.0
+"""Seconds after one signal in which another is ignored. A later one cuts the tidying short."""
+_CONSOLE_CLOSED = 2
+
+
+class Signalled(KeyboardInterrupt):
+    """A signal ends the run. Python's compiler, if it is at work, swallows any other kind of exception."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.status = 128 + number
+
+
+@contextmanager
+def unwinding_on_signals() -> Iterator[None]:
+    """Each signal that would end the process raises Signalled. One that was ignored stays so."""
+    last = -math.inf
+
+    def unwind(number: int, _frame: object) -> None:
+        nonlocal last
+        if time.monotonic() - last > _TIME_TO_TIDY:
+            last = time.monotonic()
+            patience.leaving = True
+            raise Signalled(number)
+
+    with ExitStack() as stack:
+        stack.callback(patience.reset)
+        for number in (getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)):
+            if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+                stack.callback(signal.signal, number, signal.signal(number, unwind))
+        stack.enter_context(_closing_console_as_break())
+        yield
+
+
+@contextmanager
+def _closing_console_as_break() -> Iterator[None]:
+    if sys.platform == "win32":
+        import _thread
+        import ctypes
+
+        @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
+        def on_event(event: int) -> bool:
+            if event == _CONSOLE_CLOSED:
+                _thread.interrupt_main(signal.SIGBREAK)
+                time.sleep(_TIME_TO_TIDY * 2)  # Windows ends the process as soon as this returns
+            return False
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, False)
+    else:
+        yield
