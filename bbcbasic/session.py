@@ -9,22 +9,21 @@ from contextlib import suppress
 from numbers import Integral, Real
 from operator import index
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Quit
-from bbcbasic.program.loading.forms import LoadError, load_program
+from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.program.tokens.tokeniser import tokenise
+from bbcbasic.prompt.loading import load_host_file
+from bbcbasic.prompt.prompt import Prompt
 from bbcbasic.riscos.files import DEFAULT_QUOTA, Files
 from bbcbasic.riscos.host import NoHost
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.values import reals
 from vdu import Vdu
-
-if TYPE_CHECKING:
-    from bbcbasic.prompt.prompt import Prompt
 
 __all__ = ["Session"]
 
@@ -50,9 +49,6 @@ class Session:
         time_limit: float | None = None,
         quota: int = DEFAULT_QUOTA,
     ) -> None:
-        # The command imports this module too, and most of its runs need no prompt.
-        from bbcbasic.prompt.prompt import Prompt
-
         if time_limit is not None and not time_limit > 0:
             raise ValueError(f"time_limit must be above 0, not {time_limit}")
         if index(quota) < 0:
@@ -90,7 +86,7 @@ class Session:
         Raises OSError if the file cannot be read, and ValueError if it holds no program.
         """
         try:
-            notes = load_host_file(self._interpreter, fspath(path))
+            notes = load_host_file(self._interpreter, fspath(path)).notes
         except LoadError as problem:
             raise ValueError(str(problem)) from None
         for note in notes:
@@ -154,7 +150,7 @@ class Session:
         image.resize(size, Image.Resampling.NEAREST).save(png, "PNG")
         return png.getvalue()
 
-    def _open_parts(self) -> tuple[Interpreter, "Prompt"]:
+    def _open_parts(self) -> tuple[Interpreter, Prompt]:
         if self._parts is None:
             raise ValueError("the Session is closed")
         return self._parts
@@ -203,21 +199,3 @@ def _as_basic_value(value: object) -> int | float | str:
         raise Fault.NUMBER_TOO_BIG()
     number = float(value)
     return int(number) if isinstance(value, Integral) and abs(number) < 2**31 else reals.nearest(number)
-
-
-def load_host_file(interpreter: Interpreter, path: str) -> list[str]:
-    """As `load_bytes`, from a host path. Files that the program cannot find are then sought beside it."""
-    with open(path, "rb") as file:
-        # One byte too many is enough for the loader to refuse it.
-        notes = load_bytes(interpreter, file.read(interpreter.room + 1), path)
-    interpreter.machine.files.set_program_path(path)
-    return notes
-
-
-def load_bytes(interpreter: Interpreter, data: bytes, name: str) -> list[str]:
-    """Replace the program with a file's, and give the loader's notes. Raises LoadError."""
-    loaded = load_program(
-        data, name, crunched=interpreter.crunched, lowercase=interpreter.lowercase, limit=interpreter.room
-    )
-    interpreter.replace_program(loaded.image, loaded.tail)
-    return loaded.notes

@@ -10,7 +10,7 @@ from bbcbasic.program.loading.forms import Origin
 from bbcbasic.program.tokens.image import split_image
 from bbcbasic.program.tokens.listing import list_line
 from bbcbasic.prompt.edited_program import Unsaved
-from bbcbasic.riscos.files.folder import replace_file
+from bbcbasic.replacing import replacing
 
 _SUFFIX = ",ffb"
 
@@ -38,8 +38,10 @@ class KeptWork:
         path = self._folder / f"{moment}-{nanoseconds:09}-{os.getpid()}{_SUFFIX}"
         if origin:
             fields = origin._asdict() | {"data": origin.data.hex(), "image": origin.image.hex()}
-            replace_file(str(_origin_file(path)), json.dumps(fields).encode())
-        replace_file(str(path), image)
+            with replacing(str(_origin_file(path))) as file:
+                file.write(json.dumps(fields).encode())
+        with replacing(str(path)) as file:
+            file.write(image)
         return path
 
     def read(self, path: Path) -> Unsaved:

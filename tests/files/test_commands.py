@@ -5,6 +5,7 @@ import struct
 from pathlib import Path
 
 import pytest
+from file_rig import make, on_posix, tree
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.machine import Machine
@@ -38,23 +39,13 @@ def sys(machine, name, *values):
     return registers.r
 
 
-def make(**contents):
-    for name, data in contents.items():
-        path = Path(name.replace("__", "/").replace("_", "."))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-
-
-def tree():
-    return {path.as_posix(): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
-
-
 def test_cat_lists_names_as_risc_os_spells_them(machine):
     make(b_txt=b"", a_bas=b"", sub__c=b"")
     assert star(machine, ".") == "Dir. $\na/bas WR/ BASIC  b/txt WR/   sub D/\n"
     assert star(machine, "CAT sub").endswith("\nc WR/\n")
 
 
+@on_posix
 def test_a_host_name_cannot_send_control_codes(machine):
     Path("a\x1b\x16\u03c0").write_text("x")
     assert "a###" in star(machine, "CAT")
@@ -123,8 +114,15 @@ def test_a_command_that_fails_changes_nothing(machine, command, message):
 
 def test_types_follow_a_file_through_copy_and_rename(machine):
     make(a=b"1")
-    star(machine, "SETTYPE a &FF9", "COPY a b", "RENAME a C", "RENAME c c", "COPY b d", "SETTYPE d Text")
+    star(machine, "SETTYPE a &FF9", "COPY a b", "RENAME a c", "COPY b d", "SETTYPE d Text")
     assert sorted(tree()) == ["b,ff9", "c,ff9", "d"]
+
+
+@on_posix  # Wine cannot do it
+def test_a_rename_may_change_only_the_case(machine):
+    make(a=b"1")
+    star(machine, "RENAME a A")
+    assert sorted(tree()) == ["A"]
 
 
 def test_the_type_of_an_open_file_can_be_set(machine):
@@ -144,6 +142,7 @@ def test_copy_with_wildcards_and_directories(machine):
     assert not os.path.exists("d")
 
 
+@on_posix
 def test_recursion_does_not_follow_a_link_to_a_directory(machine):
     make(d__x=b"1", keep__y=b"2")
     os.symlink("../keep", "d/link")

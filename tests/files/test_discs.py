@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -34,8 +35,17 @@ def make_dfs(name="games.dsd", boot=b'*BASIC\rPAGE=&1900\rCLOSE#0:CH."menu"\r'):
     return Path(name)
 
 
+@contextlib.contextmanager
+def new_adfs(name, form):
+    """Made elsewhere, since oaknut keeps the file mapped, and Windows then lets nobody change it."""
+    original = Path(tempfile.mkdtemp(dir=Path.cwd().parent), name)
+    with adfs.ADFS.create_file(original, form, title="Arc") as image:
+        yield image
+    Path(name).write_bytes(original.read_bytes())
+
+
 def make_adfs(name="E.adf"):
-    with adfs.ADFS.create_file(name, getattr(adfs, f"ADFS_{Path(name).stem}"), title="Arc") as image:
+    with new_adfs(name, getattr(adfs, f"ADFS_{Path(name).stem}")) as image:
         image.path("$.!Boot").write_bytes(
             b"| Start\nRun <Obey$Dir>.Games.Tetris\n", load_address=0xFFFFEB40, exec_address=1
         )
@@ -260,7 +270,7 @@ def test_rubbish_is_refused(extension, data, cause):
         mount(f"bad.{extension}")
 
 
-@pytest.mark.parametrize(("name", "cause"), [("none.ssd", "No such file"), ("tape.uef", "ends in one of")])
+@pytest.mark.parametrize(("name", "cause"), [("none.ssd", "No such file"), (".", "directory|denied")])
 def test_what_is_no_image_is_refused(name, cause):
     with pytest.raises(DiscError, match=cause):
         mount(name)
@@ -283,6 +293,6 @@ def test_random_damage_never_gives_a_python_error(name, span):
 
 def test_an_l_disc_is_read_rightly_under_the_wrong_extension():
     program = PROGRAM[:-2] * 1000 + b"\r\xff"
-    with adfs.ADFS.create_file("a.adl", adfs.ADFS_L) as image:
+    with new_adfs("a.adl", adfs.ADFS_L) as image:
         image.path("$.Prog").write_bytes(program)
     assert mount(Path("a.adl").rename("a.adf"))[0].load("Prog").data == program

@@ -18,7 +18,7 @@ def make(*paths):
     """Each file holds its own host path."""
     for path in map(Path, paths):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(path.as_posix())
+        path.write_text(path.as_posix(), "utf-8")
 
 
 def host_files():

@@ -5,11 +5,12 @@ import os
 from pathlib import Path
 
 import pytest
+from file_rig import on_posix
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.files import Files, handles
+from bbcbasic.riscos.files import Files, folder, handles
 from bbcbasic.riscos.machine import Machine
 
 SECRET = "secret"
@@ -17,8 +18,8 @@ SECRET = "secret"
 
 @pytest.fixture
 def files():
-    for folder in ("root/sub", "root/.git", "outside", "root-2"):
-        os.makedirs(folder)
+    for path in ("root/sub", "root/.git", "outside", "root-2"):
+        os.makedirs(path)
     for path in ("outside/file", "root-2/file", "root/.env", "root/sub/.env", "root/.git/config"):
         Path(path).write_text(SECRET)
     Path("root/plain").write_text("plain")
@@ -31,7 +32,7 @@ def files():
         "git": ".git",
         "twin": "../root-2",
     }
-    for name, target in links.items():
+    for name, target in links.items() if os.name != "nt" else ():
         os.symlink(target, f"root/{name}")
     files = Files("root")
     before = guarded()
@@ -102,6 +103,10 @@ COMMANDS = [
     [(name, "outside the root") for name in OUTSIDE] + [(name, "hidden") for name in HIDDEN],
 )
 def test_every_way_to_use_a_name_refuses(files, tmp_path, name, message):
+    if os.name == "nt" and name.lower().startswith(
+        ("door", "link", "typed", "dangling", "twin", "peep", "git")
+    ):
+        pytest.skip("needs links")
     name = name.format(here=tmp_path)
     machine = Machine(files=files)
     actions = [files.open_in, files.open_up, files.open_out, files.load, lambda name: files.save(name, b"x")]
@@ -139,6 +144,7 @@ def test_wiping_and_copying_everything_spares_what_is_guarded(files):
         machine.oscli("Wipe * ~CRF")
 
 
+@on_posix
 def test_a_link_within_the_root_is_followed_but_deleted_as_a_link(files):
     os.symlink("plain", "root/alias")
     files.save("alias", b"new")
@@ -147,6 +153,7 @@ def test_a_link_within_the_root_is_followed_but_deleted_as_a_link(files):
     assert Path("root/plain").read_text() == "new"
 
 
+@on_posix
 def test_a_link_that_loops_is_an_error(files):
     os.symlink("loop", "root/loop")
     with pytest.raises(BasicError, match="Disc error"):
@@ -214,6 +221,7 @@ def test_a_save_that_fails_leaves_the_old_file_and_no_litter(files, monkeypatch,
     assert (sorted(os.listdir("root")), Path("root/plain").read_text()) == (before, "plain")
 
 
+@on_posix
 def test_a_save_keeps_the_host_permissions(files):
     os.chmod("root/plain", 0o750)
     files.save("plain", b"new")
@@ -234,6 +242,7 @@ def test_a_full_disc_is_reported_and_the_other_files_are_still_closed(files):
     assert (Path("root/small").read_text(), files.handles) == ("kept", {})
 
 
+@on_posix
 def test_a_read_only_folder_is_an_error(files):
     os.chmod("root/sub", 0o555)
     try:
@@ -242,6 +251,18 @@ def test_a_read_only_folder_is_an_error(files):
                 attempt("sub.new")
     finally:
         os.chmod("root/sub", 0o755)
+
+
+def test_windows_means_nothing_by_a_read_only_folder(files, monkeypatch):
+    monkeypatch.setattr(folder, "ON_WINDOWS", True)
+    os.chmod("root/sub", 0o555)
+    try:
+        if os.name != "nt" and not os.access("root/sub", os.W_OK):
+            pytest.skip("this host does mean it")
+        files.save("sub.new", b"x")
+    finally:
+        os.chmod("root/sub", 0o755)
+    assert Path("root/sub/new").read_bytes() == b"x"
 
 
 def test_a_read_only_file_is_locked(files):

@@ -191,3 +191,38 @@ def test_a_closed_session_says_so(use):
     basic.close()
     with pytest.raises(ValueError, match="the Session is closed"):
         use(basic)
+
+
+def test_a_program_written_for_the_first_release():
+    """All that docs/python.md described at commit 8c465a1. Add to this, but never change it."""
+    Path("p.bas").write_text(
+        '10 INPUT "Name",n$:DIM a%(1,1):a%(1,0)=N%:PRINT "Hi ";n$\n20 END\n30 DEF FNd(x)=2*x\n'
+    )
+    basic = Session(seed=1, root=".", memory=8 * 2**20, time_limit=None)
+    basic.load(path="p.bas")
+    basic["N%"] = True
+    assert basic.evaluate(expression="N%") == -1
+    assert basic.run(keys="Ada{return}") == "Name?Ada\nHi Ada\n"
+    assert basic.execute(text="a%(1,0)=GET", keys="A") == basic.execute("x=GET", keys="{stop}") == ""
+    assert (basic["n$"], basic["a%()"], "n$" in basic, "q" in basic) == (
+        "Ada",
+        [[0, 0], [65, 0]],
+        True,
+        False,
+    )
+    assert (basic.evaluate("FNd(.25)"), basic.evaluate("RND")) == (0.5, Session().evaluate("0*RND(-1)+RND"))
+    with pytest.raises(BasicError) as caught:
+        basic.execute('PRINT "a":PRINT 1/0')
+    error = caught.value
+    assert (error.number, error.message, error.line, error.output) == (18, "Division by zero", 0, "a\n")
+    assert isinstance(error.hint, str)
+    assert (basic.vdu.mode, basic.vdu.pixels.shape, basic.vdu.point(0, 0)) == (12, (256, 640), 0)
+    assert basic._repr_png_().startswith(b"\x89PNG")
+    for refusal, action in [
+        (KeyError, lambda: basic["q"]),
+        (ValueError, lambda: basic.__setitem__("TIME", 0)),
+        (OSError, lambda: basic.load("none")),
+        (BasicError, lambda: basic.execute("x=GET")),
+    ]:
+        with pytest.raises(refusal):
+            action()

@@ -37,6 +37,10 @@ class Node:
         self.damage = damage
         self.read_children = read_children
 
+    @classmethod
+    def directory(cls, name: str, children: list["Node"]) -> "Node":
+        return cls(name, attributes=0, read_children=children.copy)
+
     @cached_property
     def children(self) -> dict[str, "Node"]:
         children: dict[str, Node] = {}
@@ -134,7 +138,7 @@ class Disc:
 
     def make_directory(self, directory: Place, leaf: str) -> Place:
         self._change()
-        return self._add(directory, Node(leaf, attributes=0, read_children=tuple)).place
+        return self._add(directory, Node.directory(leaf, [])).place
 
     def remove(self, entry: Entry) -> None:
         if self._node(entry.place).children:
@@ -234,7 +238,7 @@ class DfsDisc(Disc):
     def _node(self, place: Place) -> Node:
         if len(place) == 2:
             directories = self._top.children[place[0]].children
-            return directories.setdefault(fold(place[1]), Node(place[1], read_children=tuple))
+            return directories.setdefault(fold(place[1]), Node.directory(place[1], []))
         return super()._node(place)
 
 

@@ -12,15 +12,11 @@ from bbcbasic.riscos.files.folder import HostFolder
 from bbcbasic.riscos.files.handles import Handles, OpenFile, check_size
 from bbcbasic.riscos.files.names import Location
 from bbcbasic.riscos.files.quota import DEFAULT_QUOTA, Quota
-from bbcbasic.riscos.files.stamps import BASIC_TEXT, DATA, Stamp
-from bbcbasic.riscos.files.volume import IMAGE_EXTENSIONS, LOCKED, Entry, Place, Volume
+from bbcbasic.riscos.files.stamps import BASIC_TEXT, DATA, TEXT, Stamp
+from bbcbasic.riscos.files.volume import LOCKED, Entry, Place, Volume
 
 if TYPE_CHECKING:
     from bbcbasic.riscos.machine import Machine
-
-
-def is_disc_image(path: str | os.PathLike[str]) -> bool:
-    return os.fspath(path).lower().endswith(IMAGE_EXTENSIONS)
 
 
 class Loaded(NamedTuple):
@@ -75,10 +71,13 @@ class Files(Finder):
         """Load the program to be run from the disc, and make its side and directory its home."""
         from bbcbasic.riscos.files.kinds import Kind, kind_of
 
-        entry = self.existing_program(name)
-        if kind_of(self, entry) is Kind.CODE_6502:
+        entry = self.runnable(name)
+        kind = kind_of(self, entry)
+        if kind is Kind.CODE_6502:
             raise FileFault.CODE_6502(name)
         self.move_in(entry)
+        if kind is Kind.COMMANDS:
+            return Loaded(f'*OBEY "{self.full_name(entry)}"\n'.encode("latin-1"), TEXT, entry.place[-1])
         return self._loaded(entry)
 
     def save(self, name: str, data: bytes, file_type: int = DATA) -> None:

@@ -110,6 +110,13 @@ class Finder:
     def existing_program(self, name: str) -> Entry:
         return self.as_file(self.find_program(name), name)
 
+    def runnable(self, name: str) -> Entry:
+        """A program, here or in the library; for an application's directory, its !Run."""
+        entry = self.find_program(name) or self.find_in(self.library, name)
+        if entry and entry.is_directory:
+            entry = self.find_in(self.volume.resolve(entry.place), "!Run") or entry
+        return self.as_file(entry, name)
+
     def as_file(self, entry: Entry | None, name: str) -> Entry:
         if entry is None:
             raise self.not_found(name)

@@ -1,4 +1,4 @@
-"""A host folder as a volume. Nothing is opened, described or changed until the sandbox has passed its path."""
+"""A host folder as a volume. It opens, describes and changes only what the sandbox has passed."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from bbcbasic.errors import BasicError
+from bbcbasic.replacing import replacing
 from bbcbasic.riscos.files import stamps
 from bbcbasic.riscos.files.faults import FileFault, host_faults, outside_root
 from bbcbasic.riscos.files.inf import inf_beside
@@ -118,8 +119,8 @@ class HostFolder:
         named = split_suffix(leaf, stamp.date)[1]
         if not named:
             self.sandbox.check_change(respelt)
-        with self._changing(real):
-            replace_file(self.sandbox.path(real), data)
+        with self._changing(real), replacing(self.sandbox.path(real)) as file:
+            file.write(data)
         if respelt != place and not named:
             place = self._respell(place, stamp)
         self._stamps[place] = named or stamp
@@ -237,7 +238,7 @@ class HostFolder:
     def _changing(self, place: Place) -> Iterator[None]:
         """Surrounds the making or removing of a name."""
         folder = self.sandbox.path(place[:-1])
-        # A host would let a superuser through. But Windows marks such folders as Documents, and means no harm.
+        # A host would let a superuser through. On Windows the mark means nothing: Documents has it.
         if not ON_WINDOWS and not os.stat(folder).st_mode & _ANY_WRITE:
             raise FileFault.READ_ONLY()
         yield
@@ -267,21 +268,3 @@ def _unmarked_stamp(name: str, path: str, date: int) -> Stamp:
             if file.read() == b"\r\xff":
                 return Stamp.typed(stamps.BASIC, date)
     return Stamp.typed(type_by_extension(name), date)
-
-
-def replace_file(path: str, data: bytes) -> None:
-    """Write beside the old file, and take its place only when all is written."""
-    temporary = os.path.join(os.path.dirname(path), f".bbcrun-{os.urandom(8).hex()}")
-    try:
-        with open(temporary, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(temporary, os.stat(path).st_mode & 0o777)
-            file.write(data)
-            file.flush()
-            if data:
-                os.fsync(file.fileno())
-        os.replace(temporary, path)
-    except BaseException:
-        with suppress(OSError):
-            os.remove(temporary)
-        raise

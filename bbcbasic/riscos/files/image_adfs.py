@@ -33,7 +33,7 @@ def read_adfs(data: bytes, *, interleaved: bool) -> tuple[Node, list[Side]]:
     orders = [interleaved, not interleaved] if size == L_SIZE else [interleaved]
     readings = [_read_root(data, size, order) for order in orders]
     children, side = max(readings, key=lambda reading: sum(is_tokenised(node.data) for node in reading[0]))
-    return Node("$", attributes=0, read_children=partial(iter, children)), [side]
+    return Node.directory("$", children), [side]
 
 
 def _read_root(data: bytes, size: int, interleaved: bool) -> tuple[list[Node], Side]:

@@ -1,15 +1,18 @@
-"""Opening a disc image: DFS or ADFS by its extension, both read through oaknut."""
+"""Opening a disc image or a zip. Its contents say which; its extension only settles a doubt."""
 
-import os
 from collections.abc import Callable
+from contextlib import suppress
 
+from bbcbasic.riscos.files import formats
 from bbcbasic.riscos.files.disc import DfsDisc, Disc
 from bbcbasic.riscos.files.faults import DiscError
-from bbcbasic.riscos.files.volume import DFS_EXTENSIONS, IMAGE_EXTENSIONS, damage_report
+from bbcbasic.riscos.files.names import shown
+from bbcbasic.riscos.files.volume import Side, damage_report
 
 LARGEST_IMAGE = 16 * 2**20
 
-_WRAPPERS = {b"PK\3\4": "a zip archive", b"\x1f\x8b\x08": "compressed with gzip"}
+_ADFS_ROOTS = (0x201, 0x401, 0x801)
+"""Where the root directory has its mark, on all but the F format."""
 
 
 def read_image(path: str, notify: Callable[[str], object]) -> Disc:
@@ -19,7 +22,9 @@ def read_image(path: str, notify: Callable[[str], object]) -> Disc:
         notify(f"{path} is never changed: what is written to it stays in memory until bbcrun ends.")
 
     try:
-        disc = _mount(_read(path), os.path.splitext(path)[1].lower(), notify_of_write)
+        data = _read(path)
+        mount = _mount_zip if formats.ZIP.match(data) else _mount_disc
+        disc = mount(path, data, notify_of_write)
     except DiscError as error:
         raise DiscError(f"{path}: {error}") from None
     entries = [entry for side in disc.sides() for entry in disc.catalogue(side.root)]
@@ -30,28 +35,64 @@ def read_image(path: str, notify: Callable[[str], object]) -> Disc:
 
 
 def _read(path: str) -> bytes:
-    if not path.lower().endswith(IMAGE_EXTENSIONS):
-        raise DiscError(f"a disc image's name ends in one of {' '.join(IMAGE_EXTENSIONS)}")
     try:
         with open(path, "rb") as file:
-            data = file.read(LARGEST_IMAGE + 1)
+            return file.read(LARGEST_IMAGE + 1)
     except OSError as error:
         raise DiscError(error.strerror) from None
+
+
+def _check(name: str, data: bytes) -> None:
     if not data:
         raise DiscError("the image is empty")
+    if cause := formats.unreadable(name, data):
+        raise DiscError(cause)
     if len(data) > LARGEST_IMAGE:
-        raise DiscError(f"this is too large for a floppy disc's image: the limit is {LARGEST_IMAGE >> 20}M")
-    for magic, wrapper in _WRAPPERS.items():
-        if data.startswith(magic):
-            raise DiscError(f"this is {wrapper}: unpack it first")
-    return data
+        raise DiscError(f"this is too large for a disc image or a zip: the limit is {LARGEST_IMAGE >> 20}M")
 
 
-def _mount(data: bytes, extension: str, on_first_write: Callable[[], None]) -> Disc:
-    if extension in DFS_EXTENSIONS:
+def _mount_zip(name: str, data: bytes, on_first_write: Callable[[], None]) -> Disc:
+    """The disc in it, if it holds one, and otherwise its files."""
+    from bbcbasic.riscos.files.image_zip import as_tree, unpack
+
+    _check(name, data)
+    nodes = unpack(data)
+    files = [node for node in nodes.values() if not node.read_children]
+    discs = [node for node in files if formats.extension(node.name) in formats.DISC_EXTENSIONS]
+    if discs[1:]:
+        raise DiscError(f"this zip archive holds {len(discs)} discs: unpack it, and choose one")
+    if discs and discs[0].damage:
+        raise DiscError(f"'{shown(discs[0].name)}' in this zip archive {discs[0].damage}")
+    if discs:
+        return _mount_disc(discs[0].name, discs[0].data, on_first_write)
+    if not files:
+        raise DiscError("this zip archive holds no files")
+    if len(files) == 1:
+        _check(files[0].name, files[0].data or b" ")
+    return Disc(as_tree(nodes), [Side((), "", 0)], on_first_write)
+
+
+def _mount_disc(name: str, data: bytes, on_first_write: Callable[[], None]) -> Disc:
+    _check(name, data)
+    extension = formats.extension(name)
+    interleaved = extension in formats.INTERLEAVED_EXTENSIONS
+
+    def as_dfs() -> Disc:
         from bbcbasic.riscos.files.image_dfs import read_dfs
 
-        return DfsDisc(*read_dfs(data, interleaved=extension == ".dsd"), on_first_write)
-    from bbcbasic.riscos.files.image_adfs import read_adfs
+        return DfsDisc(*read_dfs(data, interleaved=interleaved), on_first_write)
 
-    return Disc(*read_adfs(data, interleaved=extension == ".adl"), on_first_write)
+    def as_adfs() -> Disc:
+        from bbcbasic.riscos.files.image_adfs import read_adfs
+
+        return Disc(*read_adfs(data, interleaved=interleaved), on_first_write)
+
+    if any(data.startswith((b"Hugo", b"Nick"), offset) for offset in _ADFS_ROOTS):
+        return as_adfs()
+    likelier, other = (as_adfs, as_dfs) if extension in formats.ADFS_EXTENSIONS else (as_dfs, as_adfs)
+    try:
+        return likelier()
+    except DiscError:
+        with suppress(DiscError):
+            return other()
+        raise

@@ -24,10 +24,7 @@ def run_file(machine: Machine, line: str) -> None:
     if not name:
         raise BadSyntax()
     files = machine.files
-    entry = files.find_program(name) or files.find_in(files.library, name)
-    if entry and entry.is_directory:
-        entry = files.find_in(files.volume.resolve(entry.place), "!Run") or entry
-    entry = files.as_file(entry, name)
+    entry = files.runnable(name)
     data = files.read(entry)
     match kind_of(files, entry):
         case Kind.BASIC:

@@ -9,9 +9,6 @@ from bbcbasic.riscos.files.stamps import Stamp
 Place = tuple[str, ...]
 """Where an object is: the names, as the volume stores them, that lead to it."""
 
-DFS_EXTENSIONS = (".ssd", ".dsd")
-IMAGE_EXTENSIONS = (*DFS_EXTENSIONS, ".adf", ".adl", ".adm", ".ads")
-
 DEEPEST_PLACE = 128
 """The longest name can reach no deeper."""
 
