@@ -9,6 +9,7 @@ import pytest
 from file_rig import make, on_posix, tree
 
 import bbcbasic
+import vdu
 from bbcbasic import BasicError, Session
 from bbcbasic.riscos.files import Files, sandbox
 
@@ -91,10 +92,10 @@ def test_our_own_folders_are_not_written_or_replaced(folder, monkeypatch):
     Session().execute("*CREATE home.other")
 
 
-def test_the_package_is_not_written(monkeypatch):
-    make(bbcbasic__tables=b"")
-    monkeypatch.setattr(bbcbasic, "__path__", [*bbcbasic.__path__, os.path.abspath("bbcbasic")])
-    refused('x=OPENOUT"bbcbasic/tables"', "*CREATE bbcbasic/new")
+@pytest.mark.parametrize("package", [bbcbasic, vdu, pytest])
+def test_no_package_is_written(package):
+    with pytest.raises(BasicError, match="protected"):
+        sandbox.Sandbox(package.__path__[0]).check_change(("tables",))
 
 
 @pytest.mark.parametrize(

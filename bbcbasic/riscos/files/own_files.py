@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-import bbcbasic
 import vdu
 
+_PACKAGES = [str(Path(__file__).parents[2]), *vdu.__path__]
 _CODE_ENDINGS = (
     *(".py", ".pyw", ".pyc", ".pyo", "__pycache__"),
     *(".so", ".pyd", ".dll", ".dylib"),
@@ -47,7 +47,7 @@ class OwnFiles:
     def _folders(self) -> tuple[str, ...]:
         import platformdirs
 
-        folders = [*bbcbasic.__path__, *vdu.__path__, site.getusersitepackages()]
+        folders = [*_PACKAGES, site.getusersitepackages()]
         folders += [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "scripts")]
         with suppress(RuntimeError):  # the user has no home folder
             folders += [platformdirs.user_state_dir("bbcrun", appauthor=False)]
