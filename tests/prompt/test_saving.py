@@ -13,7 +13,6 @@ from bbcbasic.bundled import PROGRAMS
 from bbcbasic.program.tokens.image import Line, join_lines
 from bbcbasic.program.tokens.tokeniser import tokenise_line
 from bbcbasic.prompt.history import History
-from bbcbasic.prompt.loading import load_host_file
 
 TESTS = Path(__file__).parents[1]
 LISTINGS = [*PROGRAMS.glob("*.bas"), *(TESTS / "inputs").glob("*.bas")]
@@ -49,7 +48,7 @@ def test_a_listing_comes_back_byte_for_byte_and_takes_a_new_line(path):
 def test_bare_save_finds_the_file_however_it_was_loaded(way):
     FILE.write_bytes(b"REM >other\n\nP.1\n")
     basic = Session()
-    basic.execute(way) if way else load_host_file(basic._interpreter, "p.bas")
+    basic.execute(way) if way else basic.load(FILE)
     basic.execute("*CDIR d\n*DIR d\n40END\nSAVE")
     assert FILE.read_bytes() == b"REM >other\n\nP.1\nEND\n"
 
@@ -134,7 +133,7 @@ def test_bare_save_stays_in_the_root():
     FILE.write_bytes(b"END\n")
     Path("root").mkdir()
     basic = Session(root="root")
-    load_host_file(basic._interpreter, "p.bas")
+    basic.load(FILE)
     assert "outside" in refusal(basic, "5CLS\nSAVE")
     assert FILE.read_bytes() == b"END\n"
 
