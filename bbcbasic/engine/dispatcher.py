@@ -7,6 +7,7 @@ from typing import Any
 from bbcbasic.compiler import regions
 from bbcbasic.compiler.frames import adopt
 from bbcbasic.compiler.heat import Entry, Heat
+from bbcbasic.compiler.lowering.builder import Read
 from bbcbasic.compiler.lowering.statements import lower_expression
 from bbcbasic.compiler.python.functions import Compiled, TooDeep, error_place, make_function
 from bbcbasic.engine.reporting import describe
@@ -17,7 +18,7 @@ from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.control import CallFrame
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.variables import Variable
-from bbcbasic.syntax.parser import Node, Parsed, parse_expression
+from bbcbasic.syntax.parser import Parsed, parse_expression
 from bbcbasic.values.dynamic import Value
 
 _REGION_SIZE = 700
@@ -54,15 +55,16 @@ class Dispatcher:
         self.heat.forget_code()
         self._hot.clear()
         self._cold: dict[int, Compiled] = {}
-        self._parsed: dict[tuple[object, int], Parsed[Any]] = {}
+        self._parsed: dict[tuple[object, int], Any] = {}
         self._expressions: dict[int | str, tuple[Compiled, int]] = {}
         for key in self._routines:
             self._cool_routine(*key)
 
-    def parse(self, parser: Callable[[Text, int], Parsed[Node]], place: int) -> Parsed[Node]:
+    def parse(self, parser: Callable[[Text, int], Read], place: int) -> Read:
         if (parser, place) not in self._parsed:
             self._parsed[parser, place] = parser(self._machine.memory.ram, place)
-        return self._parsed[parser, place]
+        parsed: Read = self._parsed[parser, place]
+        return parsed
 
     def dispatch(self, place: int, depth: int, frame: CallFrame | None) -> object:
         """Run until the frame's call returns. With no frame, only an exception ends the run."""

@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, NamedTuple
-
-from lark import Lark, Token
 
 from bbcbasic.arm import encoding
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.scans import Text, skip_spaces
 from bbcbasic.syntax import mnemonics
-from bbcbasic.syntax.building import Children, NodeBuilder, faulty, offset
-from bbcbasic.syntax.grammar import load_grammar
-from bbcbasic.syntax.nodes import Call, Expression, Expressions, Faulty, Literal
-from bbcbasic.syntax.parser import Parse, Parsed
+from bbcbasic.syntax.building import Children, NodeBuilder, faulty
+from bbcbasic.syntax.grammar import Grammar
+from bbcbasic.syntax.lexer import Token
+from bbcbasic.syntax.nodes import Call, Expression, Expressions, Faulty, Literal, node
+from bbcbasic.syntax.parser import Parsed, parse
 
 _ENDS = frozenset(b":\r;\\" + TOKEN["REM"])
 _TO_COLON = re.compile(rb"[^:\r]*")
 
 
+@node
 class Field(NamedTuple):
     """Bits that are known only once the operands are. `detail` is a register's place, or a kind of shift."""
 
@@ -29,6 +28,7 @@ class Field(NamedTuple):
     detail: int = 0
 
 
+@node
 class Instruction(NamedTuple):
     """The word is `bits` ORed with each field in turn, unless a fault comes first."""
 
@@ -37,6 +37,7 @@ class Instruction(NamedTuple):
     multiplies: bool = False
 
 
+@node
 class Directive(NamedTuple):
     """OPT, ALIGN, data, or the closing bracket."""
 
@@ -48,6 +49,7 @@ Action = Instruction | Directive | Call | Faulty | None
 _Parts = tuple[Expression | None, Action]
 
 
+@node
 class Assembly(NamedTuple):
     label: Expression | None
     action: Action
@@ -59,7 +61,7 @@ def parse_assembly(text: Text, at: int) -> Parsed[Assembly]:
     """It ends at the colon or the line's end; but the closing bracket ends where BASIC goes on."""
     parsed: Parsed[_Parts] = Parsed((None, None), skip_spaces(text, at), [])
     if text[parsed.end] not in _ENDS:  # Comments are half of many sources, and need no parser.
-        parsed = _AssemblyParse("assembly").run(text, at)
+        parsed = parse(_GRAMMAR, "assembly", text, at)
     (label, action), end, tokens = parsed
     if action == Directive("]"):
         return Parsed(Assembly(label, action, None), end, tokens)
@@ -113,7 +115,7 @@ class _AssemblyBuilder(NodeBuilder):
         return children[0], children[1]
 
     def directive(self, children: Children) -> Directive:
-        return Directive(str(children[0]), *children[1:])
+        return Directive(children[0].value, *children[1:])
 
     def close_assembler(self, _: Children) -> Directive:
         return Directive("]")
@@ -175,15 +177,7 @@ class _RegisterShift(list[int | Field]):
 
     def __init__(self, name: Token, register: int | Field) -> None:
         super().__init__([name.value << 5 | encoding.SHIFT_BY_REGISTER, register])
-        self.at = offset(name)
+        self.at = name.start
 
 
-@cache
-def _grammar() -> Lark:
-    return load_grammar(["basic", "assembler"], ["assembly"], _AssemblyBuilder())
-
-
-class _AssemblyParse(Parse):
-    grammar = staticmethod(_grammar)
-    separators = _ENDS
-    readings = staticmethod(mnemonics.readings)
+_GRAMMAR = Grammar("assembler", _AssemblyBuilder(), mnemonics.readings, _ENDS)

@@ -3,22 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from lark import Token
-
 from bbcbasic.errors import Fault
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.lexer import Token
 from bbcbasic.syntax.nodes import Expression, Expressions, Faulty
 
 Children = list[Any]
 
 
-def offset(token: Token) -> int:
-    return token.start_pos or 0
-
-
 def faulty(fault: Fault) -> Callable[[Any, Children], Faulty]:
     """The method for a rule that ends in MISSING."""
-    return lambda _, children: Faulty(fault, offset(children[-1]))
+    return lambda _, children: Faulty(fault, children[-1].start)
 
 
 def followed_by(node: Expression, missing: Faulty | None) -> Expression:
@@ -37,6 +32,14 @@ class NodeBuilder:
     bad_array_reference = faulty(Fault.BAD_ARRAY_REFERENCE)
     bad_dim = faulty(Fault.BAD_DIM)
 
+    def only_child(self, children: Children) -> Any:
+        """For a ?rule."""
+        return children[0]
+
+    def repetition(self, children: Children) -> Children:
+        """For the rules that lark makes of * and +."""
+        return children
+
     def present(self, _: Children) -> None:
         return None
 
@@ -47,24 +50,25 @@ class NodeBuilder:
         return children[0] or nodes.Empty()
 
     def mark(self, children: Children) -> str:
-        return str(children[0])
+        return str(children[0].value)
 
     # Statements
 
     def command(self, children: Children) -> nodes.Command:
-        keywords = [child for child in children if isinstance(child, Token)]
+        keywords = [child.value for child in children if type(child) is Token]
         lists = [child for child in children if type(child) is tuple]
         return nodes.Command(" ".join(keywords), *lists)
 
-    def star_command(self, children: Children) -> nodes.Command:
-        return nodes.Command("OSCLI", (nodes.Literal(children[0].value),))
+    def definition(self, children: Children) -> nodes.Definition:
+        name, parameters = children
+        return nodes.Definition(name.value if name else "", parameters or ())
 
     def line_number(self, children: Children) -> Expressions:
         return (nodes.Literal(children[0].value),)
 
     def assign(self, children: Children) -> nodes.Assignment:
         target, operator, value = children
-        return nodes.Assignment(target, str(operator), value)
+        return nodes.Assignment(target, operator.value, value)
 
     def mistake(self, children: Children) -> nodes.Unassigned:
         return nodes.Unassigned(children[0], Fault.MISTAKE)
@@ -74,7 +78,7 @@ class NodeBuilder:
 
     def assign_array(self, children: Children) -> nodes.ArrayAssignment:
         target, operator, values = children
-        return nodes.ArrayAssignment(target, str(operator), values)
+        return nodes.ArrayAssignment(target, operator.value, values)
 
     def array_value(self, children: Children) -> Expressions:
         return tuple(children[0])
@@ -103,7 +107,7 @@ class NodeBuilder:
         return nodes.Vdu(tuple(children))
 
     def vdu_item(self, children: Children) -> tuple[Expression, str]:
-        return children[0], str(children[1] or ",")
+        return children[0], children[1].value if children[1] else ","
 
     def dim(self, children: Children) -> nodes.Dim:
         return nodes.Dim(tuple(children))
@@ -117,7 +121,7 @@ class NodeBuilder:
 
     def unended_dimensions(self, children: Children) -> nodes.Element:
         name, (*bounds, last), missing = children
-        return self.element([name, (*bounds, Faulty(Fault.NO_END_OF_DIMENSIONS, offset(missing), last))])
+        return self.element([name, (*bounds, Faulty(Fault.NO_END_OF_DIMENSIONS, missing.start, last))])
 
     def sys(self, children: Children) -> nodes.Sys:
         inputs, outputs, flags = children
@@ -125,7 +129,7 @@ class NodeBuilder:
 
     def call(self, children: Children) -> nodes.Call:
         name, arguments = children
-        return nodes.Call(str(name), arguments or (), offset(name))
+        return nodes.Call(name.value, arguments or (), name.start)
 
     def parameters(self, children: Children) -> tuple[nodes.Parameter, ...]:
         *parameters, unclosed = children
@@ -140,17 +144,15 @@ class NodeBuilder:
 
     def binary(self, children: Children) -> nodes.Binary:
         left, operator, right = children
-        return nodes.Binary(str(operator), left, right)
+        return nodes.Binary(operator.value, left, right)
 
     def decimal(self, children: Children) -> nodes.Decimal:
-        return nodes.Decimal(str(children[0]))
+        return nodes.Decimal(children[0].value)
 
     def literal(self, children: Children) -> nodes.Literal | Faulty:
         token = children[0]
         return (
-            Faulty(token.value, offset(token))
-            if isinstance(token.value, Fault)
-            else nodes.Literal(token.value)
+            Faulty(token.value, token.start) if isinstance(token.value, Fault) else nodes.Literal(token.value)
         )
 
     def group(self, children: Children) -> Expression:
@@ -161,24 +163,24 @@ class NodeBuilder:
         return (*arguments, followed_by(last, unclosed))
 
     def function(self, children: Children) -> nodes.Function:
-        return nodes.Function(str(children[0]), tuple(children[1:]))
+        return nodes.Function(children[0].value, tuple(children[1:]))
 
     def bracketed_function(self, children: Children) -> nodes.Function:
-        return nodes.Function(str(children[0]), children[1])
+        return nodes.Function(children[0].value, children[1])
 
     def name(self, children: Children) -> nodes.Name:
-        return nodes.Name(str(children[0]), offset(children[0]))
+        return nodes.Name(children[0].value, children[0].start)
 
     def element(self, children: Children) -> nodes.Element:
         name, subscripts = children
-        return nodes.Element(str(name), subscripts, offset(name))
+        return nodes.Element(name.value, subscripts, name.start)
 
     def whole_array(self, children: Children) -> nodes.WholeArray:
-        return nodes.WholeArray(str(children[0]), offset(children[0]))
+        return nodes.WholeArray(children[0].value, children[0].start)
 
     def indirection(self, children: Children) -> nodes.Indirection:
-        return nodes.Indirection(str(children[0]), children[1])
+        return nodes.Indirection(children[0].value, children[1])
 
     def offset_indirection(self, children: Children) -> nodes.Indirection:
         base, operator, address = children
-        return nodes.Indirection(str(operator), address, base)
+        return nodes.Indirection(operator.value, address, base)

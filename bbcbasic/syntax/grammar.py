@@ -1,55 +1,72 @@
-"""Loads basic.lark, from the user's cache once its tables have been built."""
+"""A grammar's LALR tables, which make_tables.py has lark work out and which are shipped as JSON.
 
-import re
-from contextlib import suppress
-from functools import cache
+starts      each rule that a parse can start at, with its first and last state
+spellings   each keyword or symbol, with the terminals that it can be
+rules       what each reduces to, its length, the builder's method, and a character for each child:
+            + keep it, - drop it, * splice a repetition in, 0 put None for an absent [option]
+lookaheads  sets of terminals
+states      the state that each symbol shifts to, and each rule that reduces with its set of lookaheads
+"""
+
+import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-import platformdirs
-from lark import Lark
-from lark.lexer import Lexer, Pattern, PatternStr
+from bbcbasic.program.tokens.scans import Text
+from bbcbasic.syntax.building import Children, NodeBuilder
+from bbcbasic.syntax.lexer import Reading
 
-from bbcbasic.syntax.building import NodeBuilder
+FOLDER = Path(__file__).parent
 
-STARTS = ["statement", "lone_expression", "lone_arguments", "lone_line", "parameters"]
-
-
-class FedByHand(Lexer):
-    """The parser is fed token by token, so lark needs no lexer of its own."""
-
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, *_: object) -> None:  # type: ignore[override]
-        raise NotImplementedError
+Build = Callable[[Children], Any]
+Reduction = tuple[str, int, Build | None]
+"""The symbol that results, how many it replaces, and what makes its value; None if that is unchanged."""
 
 
-@cache
-def grammar() -> Lark:
-    return load_grammar(["basic"], STARTS, NodeBuilder())
+class Grammar:
+    """The tables of a language, with its lexer, its node builder and the bytes that end a statement."""
+
+    def __init__(
+        self,
+        name: str,
+        builder: NodeBuilder,
+        readings: Callable[[Text, int], Sequence[Reading]],
+        separators: frozenset[int],
+    ) -> None:
+        tables = json.loads((FOLDER / f"{name}.json").read_bytes())
+        self.readings = readings
+        self.separators = separators
+        self.starts: dict[str, tuple[int, int]] = {
+            rule: (first, last) for rule, first, last in tables["starts"]
+        }
+        self.spellings: dict[object, Sequence[str]] = dict(tables["spellings"])
+        reductions = [_reduction(builder, *rule) for rule in tables["rules"]]
+        lookaheads = [terminals.split() for terminals in tables["lookaheads"]]
+        self.states: list[dict[str, Any]] = []
+        """For each symbol, the number of the state to shift to, or a Reduction."""
+        for actions, reducing in tables["states"]:
+            for rule, terminals in reducing:
+                actions.update(dict.fromkeys(lookaheads[terminals], reductions[rule]))
+            self.states.append(actions)
 
 
-def load_grammar(names: list[str], starts: list[str], builder: NodeBuilder) -> Lark:
-    """The .lark files named are read as one."""
-    text = "\n".join(Path(__file__).with_name(f"{name}.lark").read_text(encoding="utf-8") for name in names)
-    options = {"parser": "lalr", "lexer": FedByHand, "start": starts, "transformer": builder}
-    with suppress(OSError, RuntimeError):  # With no cache, or no home, starting is only slower.
-        folder = platformdirs.user_cache_path("bbcrun")
-        folder.mkdir(parents=True, exist_ok=True)
-        return Lark(text, cache=str(folder / f"{names[-1]}.cache"), **options)
-    return Lark(text, **options)
+def _reduction(builder: NodeBuilder, symbol: str, length: int, method: str, children: str) -> Reduction:
+    if method == "only_child" and children == "+":
+        return symbol, length, None
+    build: Build = getattr(builder, method)
+    if children == "+" * length:
+        return symbol, length, build
 
+    def select_and_build(values: Children) -> Any:
+        selected: Children = []
+        remaining = iter(values)
+        for child in children:
+            value = None if child == "0" else next(remaining)
+            if child == "*":
+                selected += value  # type: ignore[arg-type]
+            elif child != "-":
+                selected.append(value)
+        return build(selected)
 
-@cache
-def terminals_for(lark: Lark, spelling: str) -> tuple[str, ...]:
-    """The terminals that a keyword or a symbol can be: by priority, then the most particular first."""
-    matching = [terminal for terminal in lark.terminals if _spells(terminal.pattern, spelling)]
-    matching.sort(key=lambda terminal: (-terminal.priority, not isinstance(terminal.pattern, PatternStr)))
-    return tuple(terminal.name for terminal in matching)
-
-
-def _spells(pattern: Pattern, spelling: str) -> bool:
-    if isinstance(pattern, PatternStr):
-        return pattern.value == spelling
-    # The first test saves compiling most of the patterns as a program starts.
-    return re.escape(spelling) in pattern.value and bool(re.fullmatch(pattern.value, spelling))
+    return symbol, length, select_and_build

@@ -1,125 +1,123 @@
 """Offers each way of reading the bytes at an offset. The parser's state picks one."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from bbcbasic.errors import Fault
-from bbcbasic.program.tokens.keywords import BLOCK_ELSE, LINE_REFERENCE, SPELLING, TOKEN
+from bbcbasic.program.tokens import patterns
+from bbcbasic.program.tokens.keywords import BLOCK_ELSE, SPELLING, TOKEN
 from bbcbasic.program.tokens.scans import Text
 from bbcbasic.program.tokens.tokeniser import decode_line_number
 from bbcbasic.riscos.memory import signed
 
+Reading = tuple[str, str | int | Fault, int]
+"""A terminal, its value and its length. A keyword or a symbol has no terminal here: the grammar gives it."""
 
-class Reading(NamedTuple):
+
+class Token(NamedTuple):
+    """A reading that the parser took, and its offsets."""
+
     terminal: str
-    """Empty for a keyword or a symbol, whose terminal the grammar gives."""
-    value: str | int | Fault
+    value: Any
+    start: int
     end: int
 
 
-_PIECE = re.compile(
-    rb"""
-      (?P<name>[A-Za-z_`][\w`]*[%$]?(?:\(\)?)?|@%)
-    | (?P<decimal>(?:\d+\.?\d*|\.\d*)(?:E[+-]?\d{0,2})?)
-    | (?P<string>"(?:[^"\r]|"")*+"?)
-    | (?P<hex>&[0-9A-Fa-f]*)
-    | (?P<binary>%[01]*)
-    | (?P<routine>[\xa4\xf2][\w`@]*)
-    | (?P<symbol>>>>|<[<=>]|>[>=]|[-+]=|[\xc6-\xc8].|.)
-    """,
-    re.VERBOSE | re.DOTALL,
-)
-_NAME_CHARACTER = re.compile(rb"[\w`%]")
+def _escaped(token: bytes) -> str:
+    return "".join(rf"\x{byte:02x}" for byte in token)
+
 
 # Words that the tokeniser leaves as a keyword and something more.
 _COMPOSITES = {
-    "DIM": ("DIM(", re.compile(rb"\(")),
-    "GET$": ("GET$#", re.compile(rb"(?=#)")),
-    "REPORT": ("REPORT$", re.compile(rb"\$")),
-    "RND": ("RND(", re.compile(rb"\(")),
-    "STR$": ("STR$~", re.compile(rb" *~")),
-    "SUM": ("SUMLEN", re.compile(re.escape(TOKEN["LEN"]))),
-    "TIME": ("TIME$", re.compile(rb"\$")),
-    "TINT": ("TINT(", re.compile(rb"\(")),
+    "DIM": ("DIM(", r"\("),
+    "GET$": ("GET$#", "(?=#)"),
+    "REPORT": ("REPORT$", r"\$"),
+    "RND": ("RND(", r"\("),
+    "STR$": ("STR$~", " *~"),
+    "SUM": ("SUMLEN", _escaped(TOKEN["LEN"])),
+    "TIME": ("TIME$", r"\$"),
+    "TINT": ("TINT(", r"\("),
 }
+_COMPOSITE_TOKENS = {token: word for token, word in SPELLING.items() if word in _COMPOSITES}
+_COMPOSITE = "|".join(_escaped(token) + _COMPOSITES[word][1] for token, word in _COMPOSITE_TOKENS.items())
+
+# All that depends on the bytes around a piece is settled here, so that its readings can be kept.
+_PIECE = patterns.for_bytes(
+    rf"(?P<name>{patterns.NAME}(?:\(\)?)?|@%)"
+    rf"|(?P<decimal>{patterns.DECIMAL})"
+    rf'|(?P<string>"{patterns.STRING_CONTENTS}"?)'
+    rf"|(?P<hex>{patterns.HEX})"
+    rf"|(?P<binary>{patterns.BINARY})"
+    rf"|(?P<routine>{patterns.ROUTINE_TOKEN}{patterns.ROUTINE_CHARACTER}*)"
+    rf"|(?P<line_number>{patterns.LINE_NUMBER}(?=.))"
+    rf"|(?P<composite>{_COMPOSITE})"
+    rf"|(?P<to_variable>{_escaped(TOKEN['TO'])}P(?={patterns.NAME_CHARACTER}|%))"
+    rf"|(?P<top>{_escaped(TOKEN['TO'])}P)"
+    rf"|(?P<glued>(?<! )[?!])"
+    rf"|(?P<symbol>>>>|<[<=>]|>[>=]|[-+]=|{patterns.TWO_BYTE_TOKEN}|.)",
+    re.DOTALL,
+)
 
 
-def readings(text: Text, at: int) -> Iterator[Reading]:
+def readings(text: Text, at: int) -> Sequence[Reading]:
     """The likeliest comes first."""
     match = _PIECE.match(text, at)
     assert match, "every line ends in a carriage return"
-    piece, end = bytes(match[0]), match.end()
-    match match.lastgroup:
+    return _readings(match.lastgroup, bytes(match[0]))
+
+
+@lru_cache(maxsize=4096)
+def _readings(kind: str, piece: bytes) -> Sequence[Reading]:
+    word, length = piece.decode("latin-1"), len(piece)
+    match kind:
         case "name":
-            if piece.startswith(b"BY"):
-                yield Reading("", "BY", at + 2)
-            yield _variable(piece.decode(), end)
+            variable = _variable(word)
+            return (("", "BY", 2), variable) if word.startswith("BY") else (variable,)
         case "decimal":
-            if piece[0] == ord("."):
-                yield Reading("", ".", at + 1)
-            yield Reading("DECIMAL", piece.decode(), end)
+            number = ("DECIMAL", word, length)
+            return (("", ".", 1), number) if word[0] == "." else (number,)
         case "string":
-            yield Reading("LITERAL", _string(piece), end)
+            return (("LITERAL", _string(word), length),)
         case "hex":
-            yield Reading("LITERAL", _hex(piece[1:]), end)
+            return (("LITERAL", _hex(word[1:]), length),)
         case "binary":
-            yield Reading("LITERAL", signed(int(piece[1:], 2)) if piece[1:] else Fault.BAD_BINARY, end)
+            return (("LITERAL", signed(int(word[1:], 2)) if word[1:] else Fault.BAD_BINARY, length),)
         case "routine":
-            word = SPELLING[piece[:1]]
-            if not piece[1:]:
-                yield Reading("", word, end)  # As in TRACE PROC.
-            yield Reading(f"{word}_NAME", word + piece[1:].decode(), end)
-        case _ if piece == LINE_REFERENCE:
-            if len(text) > at + 4:
-                yield Reading("LINE_NUMBER", decode_line_number(bytes(text[at : at + 4])), at + 4)
-        case _ if piece == BLOCK_ELSE:
-            yield Reading("BLOCK_ELSE", "block ELSE", end)
-        case _ if piece in SPELLING:
-            yield from _keyword(text, SPELLING[piece], end)
-        case _:
-            yield from _symbol(text, piece.decode("latin-1"), at)
+            keyword = SPELLING[piece[:1]]
+            name = (f"{keyword}_NAME", keyword + word[1:], length)
+            return (name,) if word[1:] else (("", keyword, 1), name)  # As in TRACE PROC.
+        case "line_number":
+            return (("LINE_NUMBER", decode_line_number(piece), length),)
+        case "composite":
+            token = next(filter(piece.startswith, _COMPOSITE_TOKENS))
+            return ("", _COMPOSITES[SPELLING[token]][0], length), ("", SPELLING[token], len(token))
+        case "to_variable":
+            return ("", "TO", 1), ("", "TOP", 2)
+        case "top":
+            return ("", "TOP", 2), ("", "TO", 1)
+        case "glued":
+            return ("GLUED_INDIRECTION", word, 1), ("", word, 1)
+    if piece == BLOCK_ELSE:
+        return (("BLOCK_ELSE", "block ELSE", 1),)
+    if word in ("+=", "-="):
+        return ("", word, 2), ("", word[0], 1)
+    return (("", SPELLING.get(piece, word), length),)
 
 
-def _variable(name: str, end: int) -> Reading:
+def _variable(name: str) -> Reading:
     if name.endswith("()"):
-        return Reading("WHOLE_ARRAY", name[:-1], end)
-    return Reading("ARRAY" if name.endswith("(") else "NAME", name, end)
+        return "WHOLE_ARRAY", name[:-1], len(name)
+    return "ARRAY" if name.endswith("(") else "NAME", name, len(name)
 
 
-def _string(piece: bytes) -> str | Fault:
-    if piece.count(b'"') % 2:
-        return Fault.MISSING_QUOTE
-    return piece[1:-1].replace(b'""', b'"').decode("latin-1")
+def _string(quoted: str) -> str | Fault:
+    return Fault.MISSING_QUOTE if quoted.count('"') % 2 else quoted[1:-1].replace('""', '"')
 
 
-def _hex(digits: bytes) -> int | Fault:
+def _hex(digits: str) -> int | Fault:
     if not digits:
         return Fault.BAD_HEX
     value = int(digits, 16)
     return Fault.HEX_TOO_LARGE if value >> 32 else signed(value)
-
-
-def _keyword(text: Text, word: str, end: int) -> Iterator[Reading]:
-    if word in _COMPOSITES:
-        composite, rest = _COMPOSITES[word]
-        if match := rest.match(text, end):
-            yield Reading("", composite, match.end())
-    plain = Reading("", word, end)
-    if word == "TO" and text[end] == ord("P"):
-        top = Reading("", "TOP", end + 1)
-        # TOP% is more likely to be TO and a variable.
-        yield from (plain, top) if _NAME_CHARACTER.match(text, end + 1) else (top, plain)
-    else:
-        yield plain
-
-
-def _symbol(text: Text, symbol: str, at: int) -> Iterator[Reading]:
-    if symbol in "?!" and text[at - 1] != ord(" "):
-        yield Reading("GLUED_INDIRECTION", symbol, at + 1)
-    yield Reading("", symbol, at + len(symbol))
-    if symbol in ("+=", "-="):
-        yield Reading("", symbol[0], at + 1)
-    elif symbol == "*":
-        end = text.find(b"\r", at)
-        yield Reading("STAR_COMMAND", text[at + 1 : end].decode("latin-1"), end)

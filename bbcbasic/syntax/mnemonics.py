@@ -1,7 +1,6 @@
 """The assembler's own words: mnemonics with their conditions and suffixes, registers and shifts."""
 
 import re
-from collections.abc import Iterator
 
 from bbcbasic.arm import encoding
 from bbcbasic.arm.encoding import BEFORE, CONDITIONS, LOAD, SET_FLAGS, UP
@@ -62,19 +61,22 @@ _INSTRUCTIONS: dict[str, tuple[str, int, Suffixes]] = {
 }
 
 
-def readings(text: Text, at: int) -> Iterator[Reading]:
+def readings(text: Text, at: int) -> list[Reading]:
     """A register hides a variable whose name starts the same way. AND is an operator wherever it can be."""
+    found: list[Reading] = []
     if register := _REGISTER.match(text, at):
-        yield Reading("REGISTER", int(register[1] or encoding.PC), register.end())
+        found.append(("REGISTER", int(register[1] or encoding.PC), len(register[0])))
     word = text[at : at + 3].upper().decode("latin-1")
     if word in encoding.SHIFTS:
-        yield Reading("SHIFT", encoding.SHIFTS[word], at + 3)
+        found.append(("SHIFT", encoding.SHIFTS[word], 3))
     elif word == "RRX":
-        yield Reading("RRX", word, at + 3)
-    yield from lexer.readings(text, at)
+        found.append(("RRX", word, 3))
+    found += lexer.readings(text, at)
     letters, shortened_by = _spell_out(bytes(text[at : at + _LONGEST]).upper())
     if reading := _mnemonic(letters):
-        yield reading._replace(end=at + reading.end - shortened_by)
+        terminal, value, length = reading
+        found.append((terminal, value, length - shortened_by))
+    return found
 
 
 def _spell_out(start: bytes) -> tuple[str, int]:
@@ -87,11 +89,11 @@ def _spell_out(start: bytes) -> tuple[str, int]:
 def _mnemonic(letters: str) -> Reading | None:
     """An instruction's value is the bits of its word that the mnemonic gives."""
     if match := _DIRECTIVE.match(letters):
-        return Reading("DIRECTIVE", _DIRECTIVE_SYNONYMS.get(match[0], match[0]), match.end())
+        return "DIRECTIVE", _DIRECTIVE_SYNONYMS.get(match[0], match[0]), match.end()
     if letters.startswith("EQU"):
-        return Reading("BAD_MNEMONIC", Fault.NO_SUCH_SUFFIX, 3)
+        return "BAD_MNEMONIC", Fault.NO_SUCH_SUFFIX, 3
     if letters.startswith("ALIGN"):
-        return Reading("ALIGN", "ALIGN", 5)
+        return "ALIGN", "ALIGN", 5
     if not (match := _MNEMONIC.match(letters)):
         return None
     terminal, word, suffixes = _INSTRUCTIONS[match["name"]]
@@ -102,5 +104,5 @@ def _mnemonic(letters: str) -> Reading | None:
             word |= choice[suffix]
             end += len(suffix)
     if terminal == "BLOCK_TRANSFER" and end == match.end():
-        return Reading("BAD_MNEMONIC", Fault.SYNTAX, end)
-    return Reading(terminal, word, end)
+        return "BAD_MNEMONIC", Fault.SYNTAX, end
+    return terminal, word, end

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.reader import ASSEMBLY
 from bbcbasic.tools.flow import constant_of
-from bbcbasic.tools.statements import ASSEMBLY, SourceLine, Statement, nodes_in
+from bbcbasic.tools.statements import SourceLine, Statement, nodes_in
 
 _STORES_ANYTHING = ("READ", "SWAP", "CALL")
 
@@ -25,7 +26,7 @@ def may_list(program: Sequence[SourceLine]) -> bool:
 
 
 def _options(statement: Statement) -> nodes.Expression | None:
-    action = statement.tree[0].action if statement.kind == ASSEMBLY else None
+    action = statement.tree.action if statement.kind == ASSEMBLY else None
     return action.value if action and action[0] == "OPT" else None
 
 
@@ -62,9 +63,8 @@ def _stores(statements: Sequence[Statement]) -> Iterator[tuple[Any, Any]]:
     """Each place that the program stores into, with what it stores or adds; None where that is unknown."""
     parameters: dict[str, tuple[nodes.Parameter, ...]] = {}
     for statement in statements:
-        if statement.kind == "DEF" and statement.tree:
-            word = statement.words[1]
-            parameters.setdefault(word.kind.removesuffix("_NAME") + word.text[1:].decode(), statement.tree[0])
+        if statement.kind == "DEF":
+            parameters.setdefault(statement.tree.name, statement.tree.parameters)
     for node in nodes_in(tuple(statement.tree for statement in statements)):
         match node:
             case nodes.Assignment(target, _, value):

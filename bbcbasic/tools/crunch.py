@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from bbcbasic.program.tokens.image import LONGEST_TEXT, Line
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.reader import ON_LIST
 from bbcbasic.tools import flow
 from bbcbasic.tools.names import Renamer, is_library
 from bbcbasic.tools.numbering import Draft, Result, free_numbers, numbered
 from bbcbasic.tools.packing import PLAIN_DATA, joint, packed, stripped
-from bbcbasic.tools.statements import ON_LIST, Statement, nodes_in
+from bbcbasic.tools.statements import Statement, nodes_in
 from bbcbasic.tools.survey import Survey
 from bbcbasic.tools.text import fits_as_text, with_needed_spaces
 

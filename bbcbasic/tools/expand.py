@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from bbcbasic.program.tokens.image import LONGEST_TEXT, Line
+from bbcbasic.syntax.reader import ASSEMBLY
 from bbcbasic.tools.flow import split_line
 from bbcbasic.tools.indenting import Indenter
 from bbcbasic.tools.numbering import Draft, Result, TooManyLines, free_numbers, numbered
 from bbcbasic.tools.packing import guarded, packed
 from bbcbasic.tools.spacing import loosened, tightened
-from bbcbasic.tools.statements import ASSEMBLY, BROKEN, Statement
+from bbcbasic.tools.statements import BROKEN, Statement
 from bbcbasic.tools.survey import Survey
 from bbcbasic.tools.text import fits_as_text
 

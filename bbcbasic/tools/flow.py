@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bbcbasic.syntax import nodes
-from bbcbasic.tools.statements import BLOCK_IF, BROKEN, JUMP, ON_LIST, STAR, SourceLine, Statement
+from bbcbasic.syntax.reader import BLOCK_IF, JUMP, ON_LIST, STAR
+from bbcbasic.tools.statements import BROKEN, SourceLine, Statement
 
 _EXITS = frozenset({"=", "CHAIN", "END", "ENDPROC", "ERROR", "GOTO", "QUIT", "RETURN", "RUN", "STOP", JUMP})
 _TAKE_REST_OF_LINE = frozenset({"ON ERROR", "ON ERROR LOCAL", "REM", "DATA", STAR, "CASE", BLOCK_IF, BROKEN})
@@ -28,8 +29,10 @@ def constant_of(expression: object) -> int | None:
 
 def is_exit(statement: Statement) -> bool:
     """Whether control never goes on from it to what is written next."""
-    if statement.kind in ("IF", "UNTIL"):
-        return constant_of(statement.tree[0].arguments[0]) == 0
+    if statement.kind == "IF":
+        return constant_of(statement.tree.condition) == 0
+    if statement.kind == "UNTIL":
+        return constant_of(statement.tree.arguments[0]) == 0
     return statement.kind in _EXITS
 
 

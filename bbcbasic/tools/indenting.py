@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.reader import BLOCK_IF
 from bbcbasic.tools.flow import is_exit
-from bbcbasic.tools.statements import BLOCK_IF, Statement
+from bbcbasic.tools.statements import Statement
 
 _LOOPS = ("FOR", "REPEAT", "WHILE")
 _OPENER = {"NEXT": "FOR", "UNTIL": "REPEAT", "ENDWHILE": "WHILE", "ENDIF": BLOCK_IF, "ENDCASE": "CASE"}
@@ -34,7 +35,7 @@ class Indenter:
         elif statement.kind == "block ELSE":
             self._close_to(BLOCK_IF)
         elif statement.kind in _OPENER:
-            for _ in statement.tree[0].arguments if statement.kind == "NEXT" else [statement]:
+            for _ in statement.tree.arguments if statement.kind == "NEXT" else [statement]:
                 self._close_to(_OPENER[statement.kind])
 
     def _close_to(self, opener: str) -> None:
@@ -48,7 +49,7 @@ class Indenter:
                 return
 
     def _open_up(self, statement: Statement) -> None:
-        kind = "FOR" if statement.tree and isinstance(statement.tree[0], nodes.For) else statement.kind
+        kind = "FOR" if isinstance(statement.tree, nodes.For) else statement.kind
         opened = {"OTHERWISE": "WHEN", "block ELSE": BLOCK_IF}.get(kind, kind)
         if opened in (*_OPENER.values(), "WHEN") and len(self._open) < _DEEPEST:
             self._open.append(opened)

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator
 from itertools import count, product
 from typing import NamedTuple
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.reader import JUMP, ON_LIST
 from bbcbasic.tools.flow import always_leaves
-from bbcbasic.tools.statements import BROKEN, JUMP, ON_LIST, Statement, Word, nodes_in
+from bbcbasic.tools.statements import BROKEN, Statement, Word, nodes_in
 from bbcbasic.tools.survey import Hazard, Survey
 
 _NAMED = frozenset({"NAME", "ARRAY", "WHOLE_ARRAY", "FN_NAME", "PROC_NAME"})
-_PARTS = re.compile(rb"([\xa4\xf2]?)([\w`@]*)([%$]?\(?)(\)?)")
-_STEM = re.compile(rb"[\w`@]+")
+_PARTS = patterns.for_bytes(rf"({patterns.ROUTINE_TOKEN}?)({patterns.ROUTINE_CHARACTER}*)([%$]?\(?)(\)?)")
+_STEM = patterns.for_bytes(f"{patterns.ROUTINE_CHARACTER}+")
 _LOADS_LIBRARY = (TOKEN["LIBRARY"], TOKEN["OVERLAY"], TOKEN["INSTALL"])
 
 # Capitals come last, as a listing needs more spaces round them. No keyword starts with anything else.

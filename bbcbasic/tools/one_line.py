@@ -1,17 +1,18 @@
 """`bbctool crunch --one-line`: spaces out and every line joined, whatever that does to the meaning."""
 
-import re
 from collections.abc import Sequence
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import Line
 from bbcbasic.program.tokens.keywords import BLOCK_ELSE, TOKEN
+from bbcbasic.syntax.reader import ASSEMBLY, RUNS_ON, STAR
 from bbcbasic.tools.numbering import Result
 from bbcbasic.tools.spacing import can_run_on, tightened
-from bbcbasic.tools.statements import ASSEMBLY, BROKEN, RUNS_ON, STAR, SourceLine, Statement
+from bbcbasic.tools.statements import BROKEN, SourceLine, Statement
 from bbcbasic.tools.survey import Survey
 
 _SWALLOWING = {"REM": "a REM", "DATA": "DATA", STAR: "a star command"}
-_SPACES = re.compile(rb'("[^"]*"?)| +')
+_SPACES = patterns.for_bytes(f"({patterns.STRING})| +")
 
 
 def one_line(lines: Sequence[Line]) -> Result:

@@ -1,23 +1,24 @@
 """Statements side by side in the fewest bytes."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import KEYWORDS, TOKEN
+from bbcbasic.syntax.reader import ASSEMBLY, BLOCK_IF, JUMP, ON_LIST, RUNS_ON
 from bbcbasic.tools.flow import changes_at_line_start
 from bbcbasic.tools.spacing import can_run_on, tightened
-from bbcbasic.tools.statements import ASSEMBLY, BLOCK_IF, BROKEN, JUMP, ON_LIST, RUNS_ON, Statement
+from bbcbasic.tools.statements import BROKEN, Statement
 
 _THEN = TOKEN["THEN"]
 # The tokeniser treats these in its own way at the start of a statement, which it must be able to see.
 _SPECIAL_AT_START = (b"*", *(each.statement_token for each in KEYWORDS if each.statement_token != each.token))
 _SHOWS_START = frozenset({"ELSE", "block ELSE", "OTHERWISE", "ON ERROR"})
 
-_ITEM = rb'(?:"(?:[^"]|"")*+"|[^",]*+)'
-PLAIN_DATA = re.compile(rb" *+%s(?:, *+%s)*+" % (_ITEM, _ITEM))
+_ITEM = f'(?:"{patterns.STRING_CONTENTS}"|[^",]*+)'
+PLAIN_DATA = patterns.for_bytes(f" *+{_ITEM}(?:, *+{_ITEM})*+")
 """Items that are either quoted or have no quotes, so that every comma outside quotes ends one."""
-_SPACED_ITEM = re.compile(rb" *+(%s,?)" % _ITEM)
+_SPACED_ITEM = patterns.for_bytes(f" *+({_ITEM},?)")
 
 
 def stripped(statements: Sequence[Statement]) -> list[Statement]:

@@ -1,55 +1,19 @@
 """Cuts a program's lines into statements, and those into the words that the parser takes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from lark import Token
-
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import Line
-from bbcbasic.program.tokens.keywords import BLOCK_ELSE, LINE_REFERENCE, SPELLING, TOKEN
-from bbcbasic.program.tokens.scans import CR, SEPARATORS, skip_spaces
-from bbcbasic.syntax import nodes
-from bbcbasic.syntax.parser import (
-    Parsed,
-    parse_arguments,
-    parse_line_number,
-    parse_parameters,
-    parse_statement,
-)
+from bbcbasic.program.tokens.scans import CR, SEPARATORS
+from bbcbasic.syntax import nodes, reader
+from bbcbasic.syntax.reader import ASSEMBLY, ASSEMBLY_END, RUNS_ON, ParsedStatement
 
-# Kinds of statement that have no keyword to be named by.
-ASSEMBLY = "assembly"
-ASSEMBLY_END = "]"
-BLOCK_IF = "block IF"
 BROKEN = "broken"
-"""It is an error if reached, so it may be anything: data, or another dialect. It is copied as it stands."""
-JUMP = "line number"
-ON_LIST = "ON list"
-OTHER = "other"
-STAR = "*"
+"""The kind of a statement that is an error if reached. It may be data or another dialect, so is copied."""
 
-RUNS_ON = frozenset(
-    {
-        "IF",
-        "ELSE",
-        "block ELSE",
-        "OTHERWISE",
-        "REPEAT",
-        "WHILE",
-        "DEF",
-        "ON ERROR",
-        "ON ERROR LOCAL",
-        "[",
-        "]",
-    }
-)
-"""The next statement needs no colon after these."""
-
-_DEFINITION = re.compile(rb"\xdd *(?P<name>[\xa4\xf2][\w`@]+)")
-_ON_PROC = re.compile(rb" *\xf2")
-_UP_TO_SEPARATOR = re.compile(rb'(?:"[^"\r]*"?|[\xf4\xdc][^\r]*|[^:\x8b\r])*+')
-_FAULTS = (nodes.Faulty, nodes.Unassigned)
+_UP_TO_SEPARATOR = patterns.for_bytes(rf"(?:{patterns.STRING}|{patterns.REM_OR_DATA}|[^:\x8b\r])*+")
 _GAP = re.compile(rb"[ :]*")
 
 
@@ -63,10 +27,10 @@ class Word(NamedTuple):
 
 class Statement(NamedTuple):
     kind: str
-    """Its keywords, or one of the kinds above."""
+    """As the reader gives it, or BROKEN."""
     words: tuple[Word, ...]
     tree: Any = None
-    """What the parser made of it: nodes, in tuples."""
+    """Its node."""
     plain: bytes = b""
     """Text after the words that is not parsed: a comment, DATA's items, or all of a broken statement."""
     colons: int = 0
@@ -129,19 +93,11 @@ def _read_line(line: bytes, assembling: bool) -> tuple[list[Statement], bool]:
         statement, at = read_statement(text, gap.end(), assembling)
         colons = gap[0].count(b":")
         statement = statement._replace(colons=colons, leads=not (statements or colons))
-        if statement.kind == BROKEN or _is_misplaced(statement, statements):
+        if statement.kind == BROKEN or (statement.kind == "DEF" and not statement.leads):
             statement = statement._replace(kind=BROKEN, words=(), plain=text[gap.end() : at])
         statements.append(statement)
         assembling = statement.kind == "[" or (assembling and statement.kind != ASSEMBLY_END)
     return statements, assembling
-
-
-def _is_misplaced(statement: Statement, before: list[Statement]) -> bool:
-    """A line number is a jump only straight after THEN or ELSE, and DEF must start its line."""
-    if statement.kind == JUMP:
-        introduced = bool(before) and before[-1].text.endswith((TOKEN["THEN"], TOKEN["ELSE"]))
-        return statement.after_colon or not introduced
-    return statement.kind == "DEF" and not statement.leads
 
 
 def read_statement(text: bytes, at: int, assembling: bool) -> tuple[Statement, int]:
@@ -149,111 +105,26 @@ def read_statement(text: bytes, at: int, assembling: bool) -> tuple[Statement, i
 
     A broken one has the words that were taken before the fault.
     """
-    reading = _Reading(text, at)
-    kind = reading.assembly() if assembling else reading.basic()
-    end = reading.end
-    tree = tuple(reading.trees)
-    is_ended = kind in RUNS_ON or text[skip_spaces(text, end)] in SEPARATORS
-    if kind == BROKEN or not is_ended or any(isinstance(node, _FAULTS) for node in nodes_in(tree)):
-        if not assembling and (rest := _UP_TO_SEPARATOR.match(text, at)):
-            end = max(rest.end(), at + 1)
-        return Statement(BROKEN, tuple(reading.words), tree, text[at:end]), end
-    return Statement(kind, tuple(reading.words), tree, text[reading.parsed_to : end]), end
+    parsed: ParsedStatement[Any] = (reader.read_assembly if assembling else reader.read_statement)(text, at)
+    words, words_end = [], at
+    for terminal, _, start, end in parsed.tokens:
+        # STR$~ may have spaces within it.
+        word = text[start:end] if text[start] == ord('"') else text[start:end].replace(b" ", b"")
+        words.append(Word(terminal, word, spaced=start > words_end))
+        words_end = end
+    has_plain_text = parsed.kind in ("REM", "DATA", reader.STAR, ASSEMBLY)
+    end = parsed.end if has_plain_text else words_end
+    if not _is_broken(text, parsed):
+        return Statement(parsed.kind, tuple(words), parsed.node, text[words_end:end]), end
+    if not assembling and (rest := _UP_TO_SEPARATOR.match(text, at)):
+        end = max(rest.end(), at + 1)
+    return Statement(BROKEN, tuple(words), parsed.node, text[at:end]), end
 
 
-class _Reading:
-    """One statement. DEF, WHEN and ON are parsed in parts, as they are when they run."""
-
-    def __init__(self, text: bytes, at: int) -> None:
-        self._text = text
-        self.parsed_to = self.end = at
-        self.words: list[Word] = []
-        self.trees: list[Any] = []
-
-    def basic(self) -> str:
-        first = self._text[self.end : self.end + 1]
-        if first in (TOKEN["REM"], TOKEN["DATA"], b"*"):
-            self._take_byte()
-            self.end = len(self._text) - 1
-            return SPELLING.get(first, STAR)
-        if first == TOKEN["DEF"]:
-            return self._definition()
-        if first == TOKEN["WHEN"]:
-            self._take_byte()
-            self._parse(parse_arguments)
-            return "WHEN"
-        node = self._parse(parse_statement)
-        if first == LINE_REFERENCE:
-            return JUMP
-        if first == BLOCK_ELSE:
-            return "block ELSE"
-        return self._command(node) if isinstance(node, nodes.Command) else OTHER
-
-    def assembly(self) -> str:
-        from bbcbasic.syntax.assembler import Directive, parse_assembly
-
-        parsed = parse_assembly(self._text, self.end)
-        self._note(parsed)
-        if parsed.node.action == Directive("]"):
-            return ASSEMBLY_END
-        self.end = parsed.end
-        return ASSEMBLY
-
-    def _command(self, node: nodes.Command) -> str:
-        ends_line = self._text[self.end] == CR
-        match node.keyword:
-            case "IF THEN":
-                return BLOCK_IF if ends_line else "IF"
-            case "CASE" | "CASE OF":
-                return "CASE" if node.keyword == "CASE OF" and ends_line else BROKEN
-            case "ON GOTO" | "ON GOSUB":
-                return self._entries(parse_line_number)
-            case "ON" if node.arguments:
-                return self._entries(parse_statement) if _ON_PROC.match(self._text, self.end) else BROKEN
-        return node.keyword
-
-    def _definition(self) -> str:
-        definition = _DEFINITION.match(self._text, self.end)
-        if not definition:
-            return BROKEN
-        self._take_byte()
-        self._take(f"{SPELLING[definition['name'][:1]]}_NAME", *definition.span("name"))
-        if self._comes_next(b"("):
-            self._parse(parse_parameters)
-        return "DEF"
-
-    def _entries(self, parse: Callable[[bytes, int], Parsed[Any]]) -> str:
-        self._parse(parse)
-        while self._comes_next(b","):
-            self._take_byte()
-            self._parse(parse)
-        return ON_LIST
-
-    def _comes_next(self, symbol: bytes) -> bool:
-        return self._text.startswith(symbol, skip_spaces(self._text, self.end))
-
-    def _parse(self, parse: Callable[[bytes, int], Parsed[Any]]) -> Any:
-        parsed = parse(self._text, self.end)
-        self._note(parsed)
-        return parsed.node
-
-    def _note(self, parsed: Parsed[Any]) -> None:
-        self.trees.append(parsed.node)
-        for token in parsed.tokens:
-            self._take(token.type, *_span(token))
-
-    def _take_byte(self) -> None:
-        start = skip_spaces(self._text, self.end)
-        self._take("", start, start + 1)
-
-    def _take(self, kind: str, start: int, end: int) -> None:
-        text = self._text[start:end]
-        # STR$~ and TINT( may have spaces within them.
-        self.words.append(
-            Word(kind, text if text[0] == ord('"') else text.replace(b" ", b""), start > self.end)
-        )
-        self.parsed_to = self.end = end
-
-
-def _span(token: Token) -> tuple[int, int]:
-    return token.start_pos or 0, token.end_pos or 0
+def _is_broken(text: bytes, parsed: ParsedStatement[Any]) -> bool:
+    """Stricter than the machine, which never looks at the rest of an ON list or at a DEF with no name."""
+    if parsed.fault or not (parsed.kind in RUNS_ON or text[parsed.end] in SEPARATORS):
+        return True
+    if parsed.kind == "DEF" and parsed.node.name in ("", "FN", "PROC"):
+        return True
+    return any(isinstance(node, nodes.Faulty | nodes.Unassigned) for node in nodes_in(parsed.node))

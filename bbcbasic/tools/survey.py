@@ -12,10 +12,11 @@ from bbcbasic.program.tokens.pieces import pieces
 from bbcbasic.program.tokens.tokeniser import decode_line_number
 from bbcbasic.riscos.memory import PAGE
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.reader import BLOCK_IF, ON_LIST
 from bbcbasic.tools.assembler_listing import may_list
 from bbcbasic.tools.flow import constant_of, lines_run_into
 from bbcbasic.tools.sizes import program_size
-from bbcbasic.tools.statements import BLOCK_IF, BROKEN, ON_LIST, SourceLine, Statement, nodes_in, read_program
+from bbcbasic.tools.statements import BROKEN, SourceLine, Statement, nodes_in, read_program
 
 _COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 _MEMORY_SETTINGS = ("HIMEM", "LOMEM", "PAGE")
@@ -100,15 +101,15 @@ class Survey:
         if statement.kind == BROKEN and computes_a_line_number(statement.plain):
             self.computes_jump = self.computes_jump or Hazard(number, "has a computed GOTO or the like")
         match statement.tree:
-            case (nodes.Command("GOTO" | "GOSUB" as keyword, targets),):
+            case nodes.Command("GOTO" | "GOSUB" as keyword, targets):
                 self._note_jumps(number, keyword, targets, statement)
-            case (nodes.Command("ON GOTO" | "ON GOSUB" as keyword), *entries):
-                self._note_jumps(number, keyword, [entry[0] for entry in entries], statement)
-            case (nodes.Command("RESTORE", targets),) if self._computes_any(targets, statement):
+            case nodes.On("ON GOTO" | "ON GOSUB" as keyword, _, entries):
+                self._note_jumps(number, keyword, [entry.target for entry in entries], statement)
+            case nodes.Command("RESTORE", targets) if self._computes_any(targets, statement):
                 self.computes_restore = self.computes_restore or Hazard(number, "has a computed RESTORE")
-            case (nodes.Command("RESTORE +", (count,)),):
+            case nodes.Command("RESTORE +", (count,)):
                 self._note_count(index, count)
-            case (nodes.Command(keyword),) if keyword.startswith("TRACE") and keyword not in _TRACES_NOTHING:
+            case nodes.Command(keyword) if keyword.startswith("TRACE") and keyword not in _TRACES_NOTHING:
                 self.traces = self.traces or Hazard(number, "uses TRACE")
 
     def _note_jumps(self, number: int, keyword: str, targets: Sequence[Any], statement: Statement) -> None:

@@ -11,7 +11,8 @@ from bbcbasic.compiler.operations import ANY, INTEGER, OBJECT, STRING, Type, Val
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens import scans
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.assembler import Assembly, Directive, Field, Instruction, parse_assembly
+from bbcbasic.syntax.assembler import Assembly, Directive, Field, Instruction
+from bbcbasic.syntax.reader import ASSEMBLY_END, read_assembly
 
 _STATEMENT_TIME = 120  # microseconds on an ARM2
 
@@ -27,12 +28,12 @@ _DATA = {
 
 def lower_assembly(b: Builder) -> NoReturn:
     b.place = scans.skip_spaces(b.text, b.start)
-    node, b.next, _ = b.parse(parse_assembly, b.start)
+    node, b.next, _, kind, *_ = b.parse(read_assembly, b.start)
     if b.state.clock.paced:
         b.do(b.state.clock.spend, _STATEMENT_TIME)
     if node.label is not None:
         _label(b, node.label)
-    if node.action == Directive("]"):
+    if kind == ASSEMBLY_END:
         b.do(b.state.assembler.close)
         b.disturbed = True  # The code may have been stored over the program.
         b.jump(b.next)

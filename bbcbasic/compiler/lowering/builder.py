@@ -35,12 +35,15 @@ from bbcbasic.compiler.operations import (
 )
 from bbcbasic.compiler.simplify import is_pure, simplify
 from bbcbasic.errors import Fault
-from bbcbasic.program.tokens.scans import SEPARATORS, Text
+from bbcbasic.program.tokens.scans import Text
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.parser import Node, Parsed
+from bbcbasic.syntax.parser import Parsed
+from bbcbasic.syntax.reader import ParsedStatement
 from bbcbasic.values import dynamic, reals
+
+Read = TypeVar("Read", bound=Parsed[Any] | ParsedStatement[Any])
 
 
 class Engine(Protocol):
@@ -48,7 +51,7 @@ class Engine(Protocol):
 
     state: State
 
-    def parse(self, parser: Callable[[Text, int], Parsed[Node]], place: int) -> Parsed[Node]: ...
+    def parse(self, parser: Callable[[Text, int], Read], place: int) -> Read: ...
 
     def routine(self, kind: str, body: int) -> Variable:
         """A variable that holds the function for an FN, a PROC or a GOSUB."""
@@ -118,6 +121,8 @@ class Builder:
         self.start = start or 0
         self.next = 0
         """The place just past the statement."""
+        self.fault: nodes.Faulty | None = None
+        """What is wrong with the statement's end."""
         self.place = start
         """Where errors are reported."""
         self.pinned = start is None
@@ -130,12 +135,12 @@ class Builder:
         """BASIC code may run in the middle of the statement, and change any variable."""
         self._temporaries = 0
 
-    def parse(self, parser: Callable[[Text, int], Parsed[Node]], place: int) -> Parsed[Node]:
+    def parse(self, parser: Callable[[Text, int], Read], place: int) -> Read:
         return self.noting_calls(self.engine.parse(parser, place))
 
-    def noting_calls(self, parsed: Parsed[Node]) -> Parsed[Node]:
+    def noting_calls(self, parsed: Read) -> Read:
         self.makes_calls |= any(
-            token.type.endswith("_NAME") or token in ("EVAL", "USR") for token in parsed.tokens
+            token.terminal.endswith("_NAME") or token.value in ("EVAL", "USR") for token in parsed.tokens
         )
         return parsed
 
@@ -219,9 +224,9 @@ class Builder:
         self.finish(Raise(apply(error, OBJECT, *operands), self.place))
 
     def expect_end(self) -> None:
-        if self.text[self.next] not in SEPARATORS:
-            with self.at(self.next):
-                self.fail(Fault.SYNTAX)
+        if self.fault:
+            with self.at(self.fault.at):
+                self.fail(self.fault.fault)
 
     def jump(self, to: int | Value) -> NoReturn:
         self.finish(Jump(as_value(to), self.frames, self.disturbed, self.place))

@@ -180,7 +180,11 @@ def _while(b: Builder, node: nodes.Command) -> None:
     with b.when(b.condition(node.arguments[0])):
         b.frames += (WhileFrame(b.next, b.start + len(TOKEN["WHILE"])),)
         b.jump(b.next)
-    b.next = scans.skip_spaces(b.text, scans.past_endwhile(b.text, b.next))
+    past = scans.skip_spaces(b.text, scans.past_endwhile(b.text, b.next))
+    if b.text[past] not in scans.SEPARATORS:
+        with b.at(past):
+            b.fail(Fault.SYNTAX)
+    b.jump(past)
 
 
 @statement("ENDWHILE")

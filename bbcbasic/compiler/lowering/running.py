@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from bbcbasic.compiler.lowering.branches import skip_line
 from bbcbasic.compiler.lowering.builder import Builder, statement
 from bbcbasic.compiler.lowering.forms import Form, Part, counted, define_commands, define_functions
 from bbcbasic.compiler.lowering.lines import line_start
@@ -99,16 +98,14 @@ def _error(b: Builder, node: nodes.Command) -> NoReturn:
 
 
 @statement("ON ERROR")
-def _on_error(b: Builder, node: nodes.Command) -> NoReturn:
+def _on_error(b: Builder, node: nodes.Command) -> None:
     b.do(b.state.trap.on_error, b.next)
-    skip_line(b, node)
 
 
 @statement("ON ERROR LOCAL")
-def _on_error_local(b: Builder, node: nodes.Command) -> NoReturn:
+def _on_error_local(b: Builder, node: nodes.Command) -> None:
     b.use_control_stack()
     b.do(b.state.trap.on_error_local, b.next)
-    skip_line(b, node)
 
 
 @statement("LOCAL ERROR", "LOCAL DATA")

@@ -23,7 +23,8 @@ from bbcbasic.compiler.operations import Block, Return
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import LONGEST_TEXT
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.parser import Parsed, parse_statement
+from bbcbasic.syntax.parser import Parsed
+from bbcbasic.syntax.reader import read_statement
 
 # Microseconds on an ARM2, fitted to an empty FOR loop and to a line of real arithmetic.
 _STATEMENT_TIME = 14
@@ -61,10 +62,10 @@ def lower_expression(engine: Engine, parsed: Parsed[nodes.Expression], *, optimi
 
 
 def _statement(b: Builder) -> None:
-    node, b.next, tokens = b.parse(parse_statement, b.start)
+    node, b.next, tokens, _, following, b.fault = b.parse(read_statement, b.start)
     if b.state.clock.paced:
-        slow = sum(token in _SLOW_FUNCTIONS for token in tokens)
+        slow = sum(token.value in _SLOW_FUNCTIONS for token in tokens)
         b.do(b.state.clock.spend, _STATEMENT_TIME + _TOKEN_TIME * len(tokens) + _FUNCTION_TIME * slow)
     STATEMENTS[node.keyword if isinstance(node, nodes.Command) else type(node)](b, node)
     b.expect_end()
-    b.jump(b.next)
+    b.jump(following)
