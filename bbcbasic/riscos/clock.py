@@ -19,7 +19,10 @@ _CATCH_UP = 20_000  # a paced program that falls further behind than this does n
 
 
 class Clock:
-    """The virtual clock: waits take no time, each read moves it a centisecond, and the date is fixed."""
+    """The virtual clock: waits take no time, and the date is fixed.
+
+    If it is paced, the program's work moves it. Otherwise each read moves it a centisecond.
+    """
 
     virtual = True
 
@@ -58,7 +61,8 @@ class Clock:
     def centiseconds(self) -> int:
         """The time since power on, as a program reads it."""
         ticks = self._now // TICK
-        self._now += TICK
+        if not self.paced:
+            self._now += TICK
         return ticks
 
     @property

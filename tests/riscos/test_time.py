@@ -5,7 +5,7 @@ import pytest
 from riscos_rig import BUFFER, Listener, Rig, fails
 
 from bbcbasic.riscos import clock as clock_module
-from bbcbasic.riscos.clock import FRAME, TICK, Clock, RealClock
+from bbcbasic.riscos.clock import FRAME, PACES, TICK, Clock, RealClock
 from bbcbasic.riscos.dates import format_date
 
 
@@ -146,3 +146,13 @@ def test_the_real_time_clock_in_every_form():
     assert struct.unpack("<9i", rig.memory.read(BUFFER, 36))[1:] == (0, 0, 12, 1, 6, 1987, 2, 152)
     rig.sys("Territory_ConvertOrdinalsToTime", -1, time + 8, BUFFER)
     assert rig.memory.read(time + 8, 5) == rig.memory.read(time, 5)
+
+
+@pytest.mark.parametrize("speed", [0.001, 1, 1000])
+@pytest.mark.parametrize("pace", PACES)
+def test_a_loop_that_reads_the_virtual_clock_sees_every_value(pace, speed):
+    clock, seen = Clock(pace=pace, speed=speed), set()
+    while (time := clock.time) < 100:
+        seen.add(time)
+        clock.spend(40)  # UNTIL TIME=100
+    assert seen == set(range(100))
