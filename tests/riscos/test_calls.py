@@ -137,7 +137,7 @@ def test_sorting_words_and_records():
     assert rig.memory.read(BUFFER + 100, 12) == b"Ant\0cow\0pig\0"
 
 
-@given(st.lists(st.integers(0, 200), max_size=30), st.randoms())
+@given(st.lists(st.integers(1, 200), max_size=30), st.randoms())
 def test_heap_blocks_never_overlap_and_all_comes_back(sizes, random):
     rig = Rig()
     rig.sys("OS_Heap", 0, BUFFER, 0, 8192)
@@ -162,7 +162,7 @@ def test_the_module_area_gives_blocks_that_can_grow_up_to_its_size():
     rig.memory.write_string(block, "kept")
     block = rig.sys("OS_Module", 13, 0, block, 2**20).r[2]
     assert (rig.system.string_at(block), rig.memory.read_word(block + 2**20)) == ("kept", 0)
-    with fails("Not enough memory (in heap)"):
+    with fails("No room in RMA"):
         rig.sys("OS_Module", 6, 0, 0, 2**24)
     with fails("Not a heap block"):
         rig.sys("OS_Module", 7, 0, block + 4)

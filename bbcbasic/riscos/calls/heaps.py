@@ -2,65 +2,61 @@
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.heap import Heap
+from bbcbasic.riscos.heap import MAGIC, Heap, HeapFault
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import MODULE_AREA, MODULE_AREA_SIZE, Memory
+from bbcbasic.riscos.memory import MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.tables import Registers, swi
 
-_DESCRIPTOR = 16  # bytes at the start of a heap that the real OS keeps for itself
+_HEAPS_INDEXED = 256
+_HEAP_REASONS = {5: 1, 6: 2, 7: 3, 13: 4}  # OS_Module's, as OS_Heap numbers them
 
 
 @swi("OS_Heap")
 def heap_call(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    reason, address = r[:2]
-    if reason == 0:
-        if r[3] < _DESCRIPTOR or r[3] > machine.memory.room(address):
-            raise BasicError(0x181, "Can't initialise heap")
-        machine.heaps[address] = Heap(address + _DESCRIPTOR, address + r[3])
-        return
-    heap = machine.heaps.get(address)
-    if heap is None:
-        raise BasicError(0x182, "Bad heap descriptor")
-    if reason == 1:
-        r[2:4] = heap.free_space()
-    elif reason == 2:
-        r[2] = 0  # what the X form returns on failure
-        r[2] = heap.claim(r[3])
-    elif reason == 3:
-        heap.free(r[2])
-    elif reason == 4:
-        r[2] = _resize(machine.memory, heap, r[2], r[3])
-    elif reason == 6:
-        r[3] = heap.size_of(r[2]) + 4
-    else:
-        raise unsupported(f"OS_Heap {reason}")
+    _act(_heap_at(machine, r[1]), r[0], r)
 
 
 @swi("OS_Module")
 def module_call(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    if MODULE_AREA not in machine.heaps:
-        machine.heaps[MODULE_AREA] = Heap(MODULE_AREA, MODULE_AREA + MODULE_AREA_SIZE)
-    heap = machine.heaps[MODULE_AREA]
-    if r[0] == 5:
-        r[2:4] = heap.free_space()
-    elif r[0] == 6:
-        r[2] = heap.claim(r[3])
-    elif r[0] == 7:
-        heap.free(r[2])
-    elif r[0] == 13:
-        r[2] = _resize(machine.memory, heap, r[2], r[3])
-    else:
+    if r[0] not in _HEAP_REASONS:
         raise unsupported(f"OS_Module {r[0]}", "bbcrun has no modules, only the memory for them.")
+    heap = _heap_at(machine, MODULE_AREA)
+    if machine.memory.read_word(MODULE_AREA) != MAGIC:
+        heap.initialise(MODULE_AREA_SIZE)
+    try:
+        _act(heap, _HEAP_REASONS[r[0]], r)
+    except BasicError as error:
+        if error.args == HeapFault.FULL.value:
+            raise HeapFault.MODULE_AREA_FULL() from None
+        raise
 
 
-def _resize(memory: Memory, heap: Heap, block: int, change: int) -> int:
-    """The block's new address, or -1 if nothing is left of it."""
-    size = heap.size_of(block)
-    moved = -1
-    if size + change > 0:
-        moved = heap.claim(size + change)
-        memory.write(moved, memory.read(block, min(size, size + change)))
-    heap.free(block)
-    return moved
+def _heap_at(machine: Machine, address: int) -> Heap:
+    if address not in machine.heaps:
+        if len(machine.heaps) >= _HEAPS_INDEXED:
+            machine.heaps.clear()
+        machine.heaps[address] = Heap(machine.memory, address)
+    return machine.heaps[address]
+
+
+def _act(heap: Heap, reason: int, r: list[int]) -> None:
+    match reason:
+        case 0:
+            heap.initialise(r[3])
+        case 1:
+            r[2:4] = heap.free_space()
+        case 2:
+            r[2] = 0  # what the X form returns on failure
+            r[2] = heap.claim(r[3])
+        case 3:
+            heap.free(r[2])
+        case 4:
+            r[2] = heap.resize(r[2], r[3])
+        case 5:
+            heap.extend(r[3])
+        case 6:
+            r[3] = heap.size_of(r[2])
+        case _:
+            raise unsupported(f"OS_Heap {reason}")
