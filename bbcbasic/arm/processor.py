@@ -1,6 +1,5 @@
 """An ARM2 in user mode, joined to the machine's memory and SWIs."""
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from bbcbasic.arm.state import ADDRESS_BITS, C, N, V, Z
 from bbcbasic.arm.translator import Translator
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import signed
+from bbcbasic.riscos.memory import LARGEST_MEMORY, signed
 from bbcbasic.riscos.tables import Registers
 
 _TICKS_A_MICROSECOND = 8
@@ -20,16 +19,12 @@ _X = 0x20000
 _OS_WRITE_S = 0x01
 _SWI_NUMBER_REGISTERS = {0x6F: 10, 0x71: 12}  # OS_CallASWI and OS_CallASWIR12
 
-ESCAPE_GRACE = 0.5
-"""Seconds that code has to deal with Escape itself. The real machine would wait for ever."""
-
 
 class Processor:
     def __init__(self, machine: Machine) -> None:
         self.ticks = 0
         """Time that paced code has used and not yet spent."""
         self._machine = machine
-        self._escape_deadline: float | None = None
         memory = machine.memory
         self._names: dict[str, Any] = {}
         self._cache = Cache(memory.ram, Translator(memory.size, paced=machine.clock.paced), self._names)
@@ -66,7 +61,7 @@ class Processor:
             memory = self._machine.memory
             raise BasicError(
                 memory.read_word(state[0]),
-                memory.read_string(state[0] + 4, b"\0")[:255],
+                memory.read_string_start(state[0] + 4, 255, b"\0"),
                 hint="The machine code returned with the V flag set, so R0 was taken to point at an error.",
             )
         return signed(state[0])
@@ -92,16 +87,10 @@ class Processor:
     def _attend(self) -> None:
         machine = self._machine
         self._bus.flush()
-        machine.serve()
-        if not machine.keyboard.escape_pending:
-            self._escape_deadline = None
-            return
-        if self._escape_deadline is None:
-            self._escape_deadline = time.monotonic() + ESCAPE_GRACE
-        if time.monotonic() >= self._escape_deadline:
-            machine.raise_escape()
-        # Without a live host, nothing else would bring the code back here.
-        machine.attention = not machine.host.live
+        machine.check_in()
+        if machine.keyboard.escape_pending:
+            # Without a live host, nothing else would bring the code back here.
+            machine.attention = not machine.host.live
 
     def _swi(self, address: int, state: list[int]) -> int:
         """Make the SWI at `address`, and give the address at which to go on."""
@@ -111,7 +100,7 @@ class Processor:
         if number & ~_X in _SWI_NUMBER_REGISTERS:
             number = state[_SWI_NUMBER_REGISTERS[number & ~_X]] & 0xFFFFFF
         if number & ~_X == _OS_WRITE_S:
-            text = machine.memory.read_string(address + 4, b"\0")
+            text = machine.memory.read_string(address + 4, b"\0", LARGEST_MEMORY)
             machine.write(text.encode("latin-1"))
             state[V] = 0
             return address + 8 + len(text) & -4

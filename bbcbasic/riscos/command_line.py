@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from bbcbasic.riscos.errors import BadSyntax, OsFault, unsupported
 from bbcbasic.riscos.files import TEXT
+from bbcbasic.riscos.files.handles import check_size
 from bbcbasic.riscos.files.running import run_file
+from bbcbasic.riscos.memory import LONGEST_STRING
 from bbcbasic.riscos.settings import Setting
 from bbcbasic.riscos.tables import COMMANDS, Command
 
@@ -110,9 +112,14 @@ class CommandLine:
         machine = self._machine
         to_nowhere = name.lower() == "null:"
         output = bytearray(machine.files.load(name).data if direction == ">>" and not to_nowhere else b"")
+
+        def gather(data: bytes) -> None:
+            check_size(len(output) + len(data))
+            output.extend(data)
+
         spool, streams = machine.spool, machine.settings[Setting.OUTPUT_STREAMS]
         machine.settings[Setting.OUTPUT_STREAMS] = 2
-        machine.spool = output.extend
+        machine.spool = None if to_nowhere else gather
         try:
             yield
         finally:
@@ -139,17 +146,21 @@ def split_words(text: str) -> list[re.Match[str]]:
 def substitute_arguments(template: str, arguments: str, *, append_unused: bool = True) -> str:
     """Fill in %0 to %9, and %*n for all from the nth on."""
     words = split_words(arguments)
-    used = 0
+    used = length = 0
 
     def fill(field: re.Match[str]) -> str:
-        nonlocal used
+        nonlocal used, length
         if field[0] == "%%":
             return "%"
         number = int(field[2])
         used = len(words) if field[1] else max(used, number + 1)
         if number >= len(words):
             return ""
-        return arguments[words[number].start() :] if field[1] else words[number][0]
+        value = arguments[words[number].start() :] if field[1] else words[number][0]
+        length += len(value)
+        if length > LONGEST_STRING:
+            raise OsFault.BUFFER_OVERFLOW()
+        return value
 
     text = re.sub(r"%%|%(\*?)([0-9])", fill, template)
     return f"{text} {arguments[words[used].start() :]}" if append_unused and used < len(words) else text

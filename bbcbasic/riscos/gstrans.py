@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.errors import OsFault
+from bbcbasic.riscos.memory import LONGEST_STRING
 from bbcbasic.riscos.numbers import read_unsigned
-
-LONGEST_RESULT = 0x10000
 
 _ANGLED = re.compile(r"<([^<> ]+)>")
 
@@ -49,7 +48,7 @@ def translate(
         if top_bit and piece:
             piece, top_bit = chr(ord(piece[0]) | top_bit) + piece[1:], 0
         result += piece
-        if len(result) > LONGEST_RESULT:
+        if len(result) > LONGEST_STRING:
             raise OsFault.BUFFER_OVERFLOW()
     if quoted:
         raise OsFault.BAD_STRING()

@@ -1,5 +1,6 @@
 """One computer: its parts, wired together, and the calls that BASIC makes on it."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -31,6 +32,9 @@ if TYPE_CHECKING:
 OS_VERSION = 0xA7  # what INKEY(-256) gives on RISC OS 3.7
 _PAGE_TIME = 15 * FRAME  # longer than a tap of Shift, which would otherwise turn every page
 _LONGEST_PAUSE = 3600.0  # hosts overflow on huge timeouts
+_WRITTEN_AT_ONCE = 256
+ESCAPE_GRACE = 0.5
+"""Seconds that a call or machine code has to finish after Escape. The real machine would wait for ever."""
 
 
 class Machine:
@@ -54,7 +58,7 @@ class Machine:
         self.vdu = Vdu()
         self.memory = Memory(memory, self.vdu.screen, ADDRESS_SPACE)
         self.heaps: dict[int, Heap] = {}
-        """By address."""
+        """By address. They hold only an index: each heap itself is in memory."""
         self.files = files or Files(root)
         self.keyboard = Keyboard(self.clock, self.settings, self.files.read_exec, self._ask_for_attention)
         self.mouse = Mouse(self.keyboard)
@@ -63,6 +67,7 @@ class Machine:
         self._output = Output(self.vdu.stream.write, self.clock, self.settings)
         self._write = self._output.shortest_route()
         self._runs = 0
+        self._escape_deadline: float | None = None
         self._limit: TimeLimit | None = None
         self.clock.while_held_back = self.serve_if_asked
         self.vdu.on_bell = self.sound.bell
@@ -114,6 +119,8 @@ class Machine:
     def serve(self) -> None:
         """All of `attend` but Escape, which stays pending."""
         self.attention = self.keyboard.escape_pending
+        if not self.attention:
+            self._escape_deadline = None
         self.sound.catch_up()
         self._host.refresh()
         self.keyboard.auto_repeat()
@@ -122,6 +129,16 @@ class Machine:
     def serve_if_asked(self) -> None:
         if self.attention:
             self.serve()
+
+    def check_in(self) -> None:
+        """For each step of work that can be long. The time limit ends it, and Escape does after a grace."""
+        if not self.attention:
+            return
+        self.serve()
+        if self.keyboard.escape_pending:
+            self._escape_deadline = self._escape_deadline or time.monotonic() + ESCAPE_GRACE
+            if time.monotonic() >= self._escape_deadline:
+                self.raise_escape()
 
     def _check_time_limit(self) -> None:
         if self._limit:
@@ -136,6 +153,7 @@ class Machine:
         if not self.keyboard.escape_pending:
             return False
         self.keyboard.escape_pending = False
+        self._escape_deadline = None
         if not self.settings[Setting.ESCAPE_KEEPS_BUFFERS]:
             self.keyboard.flush()
             self.files.stop_exec()
@@ -150,7 +168,12 @@ class Machine:
 
     def write(self, data: bytes) -> None:
         """OS_WriteN: the one way to the VDU drivers."""
-        self._write(data)
+        if len(data) <= _WRITTEN_AT_ONCE:
+            self._write(data)
+            return
+        for start in range(0, len(data), _WRITTEN_AT_ONCE):
+            self.check_in()
+            self._write(data[start : start + _WRITTEN_AT_ONCE])
 
     @property
     def spool(self) -> Sink | None:
@@ -275,4 +298,4 @@ class Machine:
     def variables(self) -> "SystemVariables":
         from bbcbasic.riscos.variables import SystemVariables
 
-        return SystemVariables(self.clock, self.keyboard.function_keys)
+        return SystemVariables(self.clock, self.keyboard.function_keys, self.check_in)

@@ -1,10 +1,13 @@
 """The address space: RAM from 0 up, then the module area and the screen."""
 
+import re
 import struct
 from collections.abc import Callable
+from functools import cache
 from typing import Protocol
 
 from bbcbasic.errors import BasicError
+from bbcbasic.riscos.errors import OsFault
 
 APPLICATION_BASE = 0x8000
 PAGE = 0x8F00
@@ -22,6 +25,8 @@ RESULT_TEXT = 0x8B00  # 256 bytes: names that a call returns by address
 ENVIRONMENT = 0x4000  # 4096 bytes, written only by OS_GetEnv
 
 CONTROL_CODES = bytes(range(32))
+LONGEST_STRING = 0x10000
+"""The most text that a call takes as an argument or makes as a result, which bounds its work."""
 
 _SIGNED_WORD = struct.Struct("<i")
 _UNSIGNED_WORD = struct.Struct("<I")
@@ -38,6 +43,11 @@ def data_abort(address: int) -> BasicError:
         f"Internal error: abort on data transfer at &{address & 0xFFFF_FFFF:08X}",
         hint="There is no memory at that address.",
     )
+
+
+@cache
+def _any_of(codes: bytes) -> re.Pattern[bytes]:
+    return re.compile(b"[%s]" % re.escape(codes))
 
 
 class Region(Protocol):
@@ -133,16 +143,26 @@ class Memory:
         if length > room:
             raise data_abort(address + room)
 
-    def read_string(self, address: int, terminators: bytes = CONTROL_CODES) -> str:
-        """The text up to the first byte that is one of `terminators`."""
+    def read_string(
+        self, address: int, terminators: bytes = CONTROL_CODES, longest: int = LONGEST_STRING
+    ) -> str:
+        """The text up to the first byte that is one of `terminators`. Longer text is refused."""
+        text = self.read_string_start(address, longest + 1, terminators)
+        if len(text) > longest:
+            raise OsFault.LINE_TOO_LONG(f"This call takes a string of up to {longest:,} characters.")
+        return text
+
+    def read_string_start(self, address: int, length: int, terminators: bytes = CONTROL_CODES) -> str:
+        """A string, cut short at `length` characters."""
         text = bytearray()
-        while True:
-            chunk = self.read(address, min(256, self.room(address)) or 1)
-            ends = [place for place in map(chunk.find, terminators) if place >= 0]
-            if ends:
-                return (text + chunk[: min(ends)]).decode("latin-1")
+        while len(text) < length:
+            at = address + len(text)
+            chunk = self.read(at, min(256 + len(text), length - len(text), self.room(at)) or 1)
+            if end := _any_of(terminators).search(chunk):
+                text += chunk[: end.start()]
+                break
             text += chunk
-            address += len(chunk)
+        return text.decode("latin-1")
 
     def write_string(self, address: int, text: str, terminator: bytes = b"\0") -> None:
         self.write(address, text.encode("latin-1") + terminator)

@@ -11,6 +11,7 @@ from bbcbasic.riscos import gstrans
 from bbcbasic.riscos.clock import Clock
 from bbcbasic.riscos.dates import STANDARD_FORMAT, format_date
 from bbcbasic.riscos.errors import OsFault
+from bbcbasic.riscos.memory import LONGEST_STRING
 
 MOST_VARIABLES = 1000
 _DEEPEST_MACRO = 32
@@ -39,7 +40,8 @@ def not_found(name: str) -> BasicError:
 class SystemVariables:
     """Names ignore case. Where one is looked up, * stands for any characters and # for one."""
 
-    def __init__(self, clock: Clock, function_keys: list[str]) -> None:
+    def __init__(self, clock: Clock, function_keys: list[str], check_in: Callable[[], None]) -> None:
+        self._check_in = check_in
         self._clock = clock
         self._function_keys = function_keys
         self._variables: dict[str, Variable] = {}
@@ -66,6 +68,7 @@ class SystemVariables:
 
     def get(self, name: str) -> str | None:
         """The value as text, with a macro expanded."""
+        self._check_in()  # One short text can name long macros thousands of times.
         found = self.matching(name) if "*" not in name and "#" not in name else ()
         return self.expand(found[0]) if found else None
 
@@ -94,7 +97,7 @@ class SystemVariables:
             raise OsFault.BAD_VARIABLE_NAME()
         if name.title() in _CLOCK_FORMATS:
             raise OsFault.BAD_VARIABLE_NAME("The clock's variables cannot be set; TIME$ can.")
-        if len(str(value)) > gstrans.LONGEST_RESULT:
+        if len(str(value)) > LONGEST_STRING:
             raise OsFault.VARIABLE_TOO_LONG()
         old = self._variables.get(name.lower())
         if old is None and len(self._variables) >= MOST_VARIABLES:

@@ -59,7 +59,7 @@ class System:
 
     def string_at(self, address: int) -> str:
         """A string result after TO. One with no end in reach is empty."""
-        text = self._machine.memory.read_string(address, b"\0\n\r")
+        text = self._machine.memory.read_string_start(address, 256, b"\0\n\r")
         return text if len(text) < 256 else ""
 
     def adval(self, n: int) -> int:

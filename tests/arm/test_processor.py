@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbcbasic.arm import processor
 from bbcbasic.arm.processor import Processor
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.riscos.clock import Clock
@@ -294,7 +293,7 @@ def press_escape(machine):
 
 
 def test_escape_stops_a_loop(computer, monkeypatch):
-    monkeypatch.setattr(processor, "ESCAPE_GRACE", 0.01)
+    monkeypatch.setattr("bbcbasic.riscos.machine.ESCAPE_GRACE", 0.01)
     computer.load(B_SELF)
     press_escape(computer.machine)
     with pytest.raises(BasicError, match="Escape"):
@@ -302,7 +301,7 @@ def test_escape_stops_a_loop(computer, monkeypatch):
 
 
 def test_code_may_acknowledge_escape_itself(computer, monkeypatch):
-    monkeypatch.setattr(processor, "ESCAPE_GRACE", 1000)
+    monkeypatch.setattr("bbcbasic.riscos.machine.ESCAPE_GRACE", 1000)
     computer.load(0xE3A0007E, 0xEF000006, 0xE1A00001, RETURN)  # OS_Byte 126
     press_escape(computer.machine)
     assert computer.call() == 255

@@ -5,11 +5,14 @@ import struct
 from typing import NamedTuple
 
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer
-from bbcbasic.riscos.command_line import split_words, substitute_arguments
+from bbcbasic.riscos.command_line import LONGEST_COMMAND, split_words, substitute_arguments
 from bbcbasic.riscos.errors import OsFault
 from bbcbasic.riscos.expressions import as_integer, evaluate
 from bbcbasic.riscos.machine import Machine
+from bbcbasic.riscos.memory import LONGEST_STRING
 from bbcbasic.riscos.tables import Registers, swi
+
+_LONGEST_TAIL = 4096  # Matching takes time for each word times each keyword.
 
 
 class Keyword(NamedTuple):
@@ -22,8 +25,12 @@ class Keyword(NamedTuple):
 def read_arguments(machine: Machine, registers: Registers) -> None:
     """The buffer gets a word for each keyword, 0 or a pointer, and then the values."""
     r, memory = registers.r, machine.memory
-    keywords = [_keyword(text) for text in memory.read_string(r[0]).lower().split(",")]
-    given = _match(keywords, [word[0] for word in split_words(memory.read_string(r[1]))])
+    keywords = [
+        _keyword(text) for text in memory.read_string(r[0], longest=LONGEST_COMMAND).lower().split(",")
+    ]
+    given = _match(
+        keywords, [word[0] for word in split_words(memory.read_string(r[1], longest=_LONGEST_TAIL))]
+    )
     pointers, values = bytearray(), bytearray()
     for index, keyword in enumerate(keywords):
         if index not in given:
@@ -98,6 +105,8 @@ def _encode(machine: Machine, keyword: Keyword, word: str) -> bytes:
 @swi("OS_SubstituteArgs")
 def substitute(machine: Machine, registers: Registers) -> None:
     r, memory = registers.r, machine.memory
+    if r[4] > LONGEST_STRING:
+        raise OsFault.LINE_TOO_LONG()
     template = memory.read(r[3], r[4]).decode("latin-1")
     arguments = memory.read_string(r[0] & 0x7FFF_FFFF, LINE_ENDS)
     text = substitute_arguments(template, arguments, append_unused=r[0] >= 0)

@@ -1,9 +1,12 @@
 """Writing and reading characters."""
 
+import re
+
 from bbcbasic.riscos import reading
 from bbcbasic.riscos.calls.results import print_line
 from bbcbasic.riscos.keyboard import ESCAPE
 from bbcbasic.riscos.machine import Machine
+from bbcbasic.riscos.memory import LARGEST_MEMORY
 from bbcbasic.riscos.tables import Registers, command, os_word, swi
 
 _HARD_SPACE = "\x1f"
@@ -16,18 +19,14 @@ def write_character(machine: Machine, registers: Registers) -> None:
 
 @swi("OS_Write0")
 def write_string(machine: Machine, registers: Registers) -> None:
-    text = machine.memory.read_string(registers.r[0], b"\0")
+    text = machine.memory.read_string(registers.r[0], b"\0", LARGEST_MEMORY)
     machine.write(text.encode("latin-1"))
     registers.r[0] += len(text) + 1
 
 
 @swi("OS_WriteN")
 def write_bytes(machine: Machine, registers: Registers) -> None:
-    address, length = registers.r[:2]
-    machine.memory.check(address, length)
-    for offset in range(0, length, 256):
-        machine.write(machine.memory.read(address + offset, min(256, length - offset)))
-        machine.serve_if_asked()
+    machine.write(machine.memory.read(*registers.r[:2]))
 
 
 @swi("OS_NewLine")
@@ -37,21 +36,19 @@ def new_line(machine: Machine, registers: Registers) -> None:
 
 @swi("OS_PrettyPrint")
 def pretty_print(machine: Machine, registers: Registers) -> None:
-    print_wrapped(machine, machine.memory.read_string(registers.r[0], b"\0"))
+    print_wrapped(machine, machine.memory.read_string(registers.r[0], b"\0", LARGEST_MEMORY))
 
 
 def print_wrapped(machine: Machine, text: str) -> None:
     """Break lines between words. Code 13 starts a line, 9 is a tab and 31 a space that never breaks."""
-    width, column = machine.vdu.text.width, machine.vdu.pos
-    for number, paragraph in enumerate(text.split("\r")):
-        if number:
+    width, column, gap = machine.vdu.text.width, machine.vdu.pos, ""
+    for found in re.finditer(r"\r|[^ \r]+", text):
+        machine.check_in()
+        word = found[0]
+        if word == "\r" or (column and column + len(gap + word) >= width):
             print_line(machine)
-            column = 0
-        gap = ""
-        for word in filter(None, paragraph.split(" ")):
-            if column and column + len(gap + word) >= width:
-                print_line(machine)
-                column, gap = 0, ""
+            column, gap = 0, ""
+        if word != "\r":
             shown = (" " * column + gap + word).expandtabs()[column:].replace(_HARD_SPACE, " ")
             machine.write(shown.encode("latin-1"))
             column, gap = column + len(shown), " "

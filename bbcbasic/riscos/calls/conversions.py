@@ -57,7 +57,7 @@ def binary_to_decimal(machine: Machine, registers: Registers) -> None:
 @swi("OS_ReadUnsigned")
 def read_unsigned(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    text = machine.memory.read_string(r[1])
+    text = machine.memory.read_string_start(r[1], 256)
     base = r[0] & 0xFF
     value, end = numbers.read_unsigned(text, 0, base if 2 <= base <= 36 else 10)
     if (r[0] & _STRICT_END and text[end : end + 1] > " ") or (r[0] & _BYTE_ONLY and value > 255):

@@ -56,7 +56,7 @@ def quit_command(machine: Machine, tail: str) -> None:
 @swi("OS_GenerateError")
 def generate_error(machine: Machine, registers: Registers) -> None:
     block = registers.r[0]
-    raise BasicError(machine.memory.read_word(block), machine.memory.read_string(block + 4, b"\0")[:251])
+    raise BasicError(machine.memory.read_word(block), machine.memory.read_string_start(block + 4, 251, b"\0"))
 
 
 @command("Error", "[<number>] <text>")

@@ -2,48 +2,64 @@
 
 import struct
 from collections.abc import Callable
+from functools import cmp_to_key
+from typing import Any
 
 from bbcbasic.riscos.errors import unsupported
 from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import Memory
 from bbcbasic.riscos.tables import Registers, swi
 
 _MOVE_OBJECTS, _MAKE_POINTERS = 1 << 31, 1 << 30
 _UNSIGNED = 0xFFFF_FFFF
 
-# OS_HeapSort's own orders, by number: the word or what it points at, unsigned or signed; and text.
-_SORT_KEYS: dict[int, Callable[[Memory, int], int | str]] = {
-    0: lambda memory, word: word & _UNSIGNED,
-    1: lambda memory, word: word,
-    2: lambda memory, word: memory.read_word(word) & _UNSIGNED,
-    3: lambda memory, word: memory.read_word(word),
-    4: lambda memory, word: memory.read_string(word).lower(),
-    5: lambda memory, word: memory.read_string(word),
-}
+_KEY_LENGTH = 64  # Any number of pointers may lead into one long string, so only its start is kept.
 
 
 @swi("OS_HeapSort")
 def heap_sort(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    _sort(machine.memory, r, r[1] & 0x1FFF_FFFF, r[1])
+    _sort(machine, r, r[1] & 0x1FFF_FFFF, r[1])
 
 
 @swi("OS_HeapSort32")
 def heap_sort_32(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    _sort(machine.memory, r, r[1], r[7])
+    _sort(machine, r, r[1], r[7])
 
 
-def _sort(memory: Memory, r: list[int], array: int, options: int) -> None:
+def _sort_key(machine: Machine, order: int) -> Callable[[int], Any]:
+    """OS_HeapSort's own orders: the word or what it points at, unsigned or signed; then text."""
+    memory = machine.memory
+    fold = str.lower if order == 4 else str
+
+    @cmp_to_key
+    def whole_text(one: int, other: int) -> int:
+        machine.check_in()
+        first, second = fold(memory.read_string(one)), fold(memory.read_string(other))
+        return (first > second) - (first < second)
+
+    def key(word: int) -> object:
+        machine.check_in()
+        if order >= 4:
+            start = fold(memory.read_string_start(word, _KEY_LENGTH))
+            return start, len(start) == _KEY_LENGTH and whole_text(word)
+        value = memory.read_word(word) if order >= 2 else word
+        return value if order % 2 else value & _UNSIGNED
+
+    return key
+
+
+def _sort(machine: Machine, r: list[int], array: int, options: int) -> None:
+    memory = machine.memory
     count, order, objects, size = max(0, r[0]), r[2], r[4], r[5]
-    if order not in _SORT_KEYS:
+    if order not in range(6):
         raise unsupported("OS_HeapSort with a routine to compare by")
     words = list(struct.unpack(f"<{count}i", memory.read(array, 4 * count)))
     if options & (_MAKE_POINTERS | _MOVE_OBJECTS):
         memory.check(objects, count * abs(size))
     if options & _MAKE_POINTERS:
         words = [objects + index * abs(size) for index in range(count)]
-    words.sort(key=lambda word: _SORT_KEYS[order](memory, word))
+    words.sort(key=_sort_key(machine, order))
     memory.write(array, struct.pack(f"<{count}i", *words))
     if options & _MOVE_OBJECTS:
         memory.write(objects, b"".join(memory.read(word, size) for word in words))
@@ -57,5 +73,5 @@ def checksum(machine: Machine, registers: Registers) -> None:
         crc ^= machine.memory.read_byte(address)
         for _ in range(8):
             crc = crc >> 1 & 0x7FFF ^ 0xA001 * (crc & 1)
-        machine.serve_if_asked()
+        machine.check_in()
     registers.r[0] = crc

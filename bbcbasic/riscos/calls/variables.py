@@ -12,6 +12,7 @@ from bbcbasic.riscos.tables import Registers, command, swi
 from bbcbasic.riscos.variables import Kind, not_found
 
 _EXPANDED, _LITERAL = 3, 4  # types that are asked for, but never stored
+_LONGEST_NAME = 255
 _NAME_ENDS = CONTROL_CODES + b" "
 
 
@@ -19,7 +20,7 @@ _NAME_ENDS = CONTROL_CODES + b" "
 def read_variable(machine: Machine, registers: Registers) -> None:
     """R3 is 0, or from the last call to go on to the next name. A negative R2 asks only for the length."""
     r, memory = registers.r, machine.memory
-    pattern = memory.read_string(r[0], _NAME_ENDS)
+    pattern = memory.read_string_start(r[0], _LONGEST_NAME + 1, _NAME_ENDS)
     after = memory.read_string(r[3]).lower() if r[3] else ""
     variable = next((v for v in machine.variables.matching(pattern) if v.name.lower() > after), None)
     size, r[2] = r[2], 0
@@ -43,7 +44,7 @@ def read_variable(machine: Machine, registers: Registers) -> None:
 @swi("OS_SetVarVal")
 def set_variable(machine: Machine, registers: Registers) -> None:
     r, memory, variables = registers.r, machine.memory, machine.variables
-    name = memory.read_string(r[0], _NAME_ENDS)
+    name = memory.read_string_start(r[0], _LONGEST_NAME + 1, _NAME_ENDS)
     if r[2] < 0:
         found = variables.matching(name)
         if not found:

@@ -79,6 +79,7 @@ def read_vdu_variables(machine: Machine, registers: Registers) -> None:
     wanted, results = registers.r[:2]
     while (number := memory.read_word(wanted)) != _END_OF_LIST:
         memory.write_word(results, values.get(number, 0))
+        machine.check_in()
         wanted += 4
         results += 4
 
