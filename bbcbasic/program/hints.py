@@ -2,6 +2,7 @@
 
 import re
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import INFIX_WORDS, STATEMENT_TOKENS, TOKEN, Keyword
 from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.program.tokens.pieces import pieces
@@ -15,7 +16,7 @@ _MISREADINGS = frozenset(
 
 _WINDOWS = "belongs to BBC BASIC for Windows, and is not in BASIC V"
 _OTHERS = "belongs to other BASICs"
-_NAME = r"[A-Za-z_`][\w`]*"
+_NAME = patterns.STEM
 # Patterns for the listed statement, with its strings emptied.
 _DIALECTS = (
     (r"^\\|\\ *$", f"Continuing a line with \\ {_WINDOWS}."),
@@ -48,7 +49,7 @@ _DIALECTS = (
 _UNLIKELY_VARIABLES = frozenset(
     {"PI", "RND", "TRUE", "FALSE", "NOT", "GET", "GET$", "INKEY", "INKEY$", "CHR$", "STR$"}
 )
-_WORD = re.compile(rb"(?<![A-Za-z_`&\xa4\xf2])[A-Za-z_`][\w`]*")
+_WORD = patterns.for_bytes(rf"(?<!{patterns.NAME_START}|&|{patterns.ROUTINE_TOKEN}){patterns.STEM}")
 _ENGLISH = re.compile(rb"(?i)proc(?:ess|edure|eed)|def(?!proc|fn|$)")
 _OPERAND_END = re.compile(rb'[\w%$)"]$')
 _SHORT_OPERAND = re.compile(rb"[a-z_`]{0,2}\d*|[A-Z]\d*|\d+[A-Za-z]")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
 
 from bbcbasic.engine.interpreter import Interpreter
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import split_image
 from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.runtime.arrays import Array
@@ -13,7 +14,7 @@ from bbcbasic.values.numerals import format_number
 _NINE_DIGITS = 0x900
 _RESIDENT_NAMES = [f"{letter}%" for letter in ascii_uppercase]
 _CONTROLS_TO_DOTS = dict.fromkeys([*range(32), 127], ".")
-_PARAMETER_LIST = re.compile(r" *DEF *(?:PROC|FN)[\w`@]*\(((?:[^()]|\([^()]*\))*)\)")
+_PARAMETER_LIST = re.compile(rf" *DEF *(?:PROC|FN){patterns.ROUTINE_CHARACTER}*\(((?:[^()]|\([^()]*\))*)\)")
 
 
 def list_variables(interpreter: Interpreter) -> Iterator[str]:

@@ -12,7 +12,7 @@ from bbcbasic.tools.statements import BROKEN, SourceLine, Statement
 from bbcbasic.tools.survey import Survey
 
 _SWALLOWING = {"REM": "a REM", "DATA": "DATA", STAR: "a star command"}
-_SPACES = patterns.for_bytes(f"({patterns.STRING})| +")
+_SPACES = patterns.for_bytes(f"({patterns.STRING_IN_LINE})| +")
 
 
 def one_line(lines: Sequence[Line]) -> Result:

@@ -5,6 +5,7 @@ A line is its length, its number with the low byte first, its text and 0D. A len
 
 import re
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import HEADER_SIZE, BadProgram, Line
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.tokeniser import mark_block_else
@@ -20,7 +21,9 @@ _ACORN_TOKENS = {bytes([code]): TOKEN[word] for code, word in enumerate(_LOW_WOR
     b"\xc8": TOKEN["CASE"],
     b"\xcc": TOKEN["OTHERWISE"],
 }
-_STRING_TEXT_OR_BYTE = re.compile(rb'"[^"]*"?|[\xf4\xdc].*|(?:^|[:\x8b\x8c]) *\*.*|.', re.DOTALL)
+_STRING_TEXT_OR_BYTE = patterns.for_bytes(
+    rf"{patterns.STRING_IN_LINE}|[\xf4\xdc].*|(?:^|[:\x8b\x8c]) *\*.*|.", re.DOTALL
+)
 
 
 def split_russell(data: bytes) -> list[Line]:

@@ -12,6 +12,7 @@ from math import gcd
 from typing import NamedTuple
 
 from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER
 from bbcbasic.program.tokens.keywords import INFIX_WORDS, STATEMENT_TOKENS, TOKEN
 from bbcbasic.program.tokens.pieces import last_piece, pieces
@@ -31,7 +32,7 @@ _LONGEST_WORD = 20
 """A row no shorter than the page by this much may have been wrapped at a space."""
 _NUMBER_FIELD = 5
 _ASSEMBLER_BRACKET = re.compile(rb"(?:^|:)[\d\s]*([\[\]])")
-_LONE_NAME = re.compile(rb"(?:^|:) *[A-Za-z_`][\w`]*[%$]?$")
+_LONE_NAME = patterns.for_bytes(f"(?:^|:) *{patterns.NAME}$")
 _WORDS_BEFORE_A_VALUE = INFIX_WORDS - {"ELSE", "THEN", "OF"} | {"GOTO", "GOSUB", "IF", "UNTIL", "FOR"}
 _AWAITING_A_VALUE = frozenset(TOKEN[word] for word in _WORDS_BEFORE_A_VALUE)
 _COLON_AND_STATEMENT = re.compile(rb":[A-Za-z]")

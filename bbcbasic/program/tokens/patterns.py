@@ -22,6 +22,8 @@ BINARY = r"%[01]*"
 
 STRING = r'"[^"\r]*"?'
 """As a scan sees it: up to the next quote, or else to the end of the line."""
+STRING_IN_LINE = r'"[^"]*"?'
+"""The same, in one line's text, where a carriage return is a byte like any other."""
 STRING_CONTENTS = r'(?:[^"\r]|"")*+'
 """As an expression sees them: two quotes stand for one."""
 

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
-_PIECE = re.compile(
-    rb"""(?P<string>"[^"]*"?) | (?P<reference>\x8d...) | (?P<token>[\xc6-\xc8][\x8e-\xff] | [\x7f-\xff])
+from bbcbasic.program.tokens import patterns
+
+_PIECE = patterns.for_bytes(
+    rf"""(?P<string>{patterns.STRING_IN_LINE}) | (?P<reference>{patterns.LINE_NUMBER})
+       | (?P<token>[\xc6-\xc8][\x8e-\xff] | [\x7f-\xff])
        | (?P<spaces>\ +) | (?P<colon>:) | (?P<other>[^"\x7f-\xff :]+)""",
     re.VERBOSE | re.DOTALL,
 )

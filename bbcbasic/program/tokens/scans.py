@@ -7,6 +7,7 @@ return that starts it.
 import re
 from collections.abc import Iterator
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import HEADER_SIZE
 from bbcbasic.program.tokens.keywords import BLOCK_ELSE, TOKEN
 
@@ -19,11 +20,13 @@ ELSE, THEN, ENDIF, OF, ENDCASE, WHEN, OTHERWISE, DATA = (
 SEPARATORS = frozenset((ord(":"), CR, ELSE))
 
 _ELSE_OR_END = re.compile(rb"[\x8b\r]")
-_COLON_OR_END = re.compile(rb'(?:[^":\r]|"[^"\r]*"?)*+')
-_DEFINITION = re.compile(rb"\xdd *([\xa4\xf2])([\w`@]+)")
+_COLON_OR_END = patterns.for_bytes(rf'(?:[^":\r]|{patterns.STRING})*+')
+_DEFINITION = patterns.for_bytes(rf"\xdd *({patterns.ROUTINE_TOKEN})({patterns.ROUTINE_CHARACTER}+)")
 # A string, REM, DATA or line number is passed over whole, since any byte may be in it.
-_LOOP_MARKS = re.compile(rb'"[^"\r]*"?|[\xf4\xdc][^\r]*|\x8d...|[\xc6-\xc8].|[\xce\r]', re.DOTALL)
-_ON_MARKS = re.compile(rb'"[^"\r]*"?|[(),:\x8b\r]')
+_LOOP_MARKS = patterns.for_bytes(
+    rf"{patterns.STRING}|{patterns.REM_OR_DATA}|{patterns.LINE_NUMBER}|{patterns.TWO_BYTE_TOKEN}|[\xce\r]"
+)
+_ON_MARKS = patterns.for_bytes(rf"{patterns.STRING}|[(),:\x8b\r]")
 
 
 def skip_spaces(text: Text, at: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, INFIX_WORDS, KEYWORDS, Keyword
 
 NAME_CHARACTERS = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_`")
@@ -64,7 +65,7 @@ def crunched_keyword(text: bytes, at: int) -> Spotted | None:
     return whole or ordinary
 
 
-ASSIGNMENT = re.compile(rb"[\w`]+[%$]?(?:\([^:]*\))?(?:[?!][^:=;, ]+)? *[-+]?=")
+ASSIGNMENT = patterns.for_bytes(rf"{patterns.NAME_CHARACTER}+[%$]?(?:\([^:]*\))?(?:[?!][^:=;, ]+)? *[-+]?=")
 _COMPOSITES = frozenset({b"TOP", b"SUMLEN", b"TIME$", b"REPORT$"})
 
 

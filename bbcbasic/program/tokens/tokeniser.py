@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT
 from bbcbasic.program.tokens.keywords import BLOCK_ELSE, LINE_REFERENCE, TOKEN, Keyword
 from bbcbasic.program.tokens.spotting import (
@@ -15,13 +16,13 @@ from bbcbasic.program.tokens.spotting import (
     ordinary_keyword,
 )
 
-_PIECE = re.compile(
-    rb"""(?P<gap>[ ,]+) | (?P<word>[A-Za-z_`]) | (?P<number>[\d.]+) | (?P<string>"[^"]*"?)
-       | (?P<hex>&[\dA-Fa-f]*) | (?P<blank>[\t\xa0]) | (?P<symbol>.)""",
+_PIECE = patterns.for_bytes(
+    rf"""(?P<gap>[ ,]+) | (?P<word>{patterns.NAME_START}) | (?P<number>[\d.]+) | (?P<hex>{patterns.HEX})
+       | (?P<string>{patterns.STRING_IN_LINE}) | (?P<blank>[\t\xa0]) | (?P<symbol>.)""",
     re.VERBOSE | re.DOTALL,
 )
 _DIGITS = re.compile(rb"0*(\d{1,6})")
-_STRING = re.compile(rb'"[^"]*"?')
+_STRING = patterns.for_bytes(patterns.STRING_IN_LINE)
 _BLANKS_TO_SPACES = bytes.maketrans(b"\t\xa0", b"  ")
 _NUMBERED = re.compile(rb"[ \t\xa0]*(\d+)")
 _OPERAND_ENDS = NAME_CHARACTERS | frozenset(b'%$)".')
