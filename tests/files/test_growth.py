@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from file_rig import put
+from file_rig import on_posix, put
 
 from bbcbasic import BasicError, Session
 from bbcbasic.riscos.files.volume import DEEPEST_PLACE
@@ -43,6 +43,7 @@ def test_a_deep_name_is_linear(monkeypatch):
     assert cost(60) < 2.3 * cost(30)
 
 
+@on_posix  # Windows's own limit on a path comes first
 def test_depth_is_limited():
     basic = Session()
     with pytest.raises(BasicError, match="nested too deeply"):
@@ -70,6 +71,7 @@ def test_a_long_job_keeps_heeding_escape_and_the_time_limit(job):
             raise BasicError(17, "Escape")
 
     machine.attention, machine.attend = True, attend
+    machine.serve = lambda: None  # it would withdraw the call for attention
     with pytest.raises(BasicError, match="Escape"):
         if isinstance(job, str):
             machine.oscli(job)

@@ -117,11 +117,12 @@ class HostFolder:
         respelt = _respelt(place, stamp) if old and old.stamp.suffix != stamp.suffix else place
         # A suffix that was asked for by name stands, whatever is saved under it.
         named = split_suffix(leaf, stamp.date)[1]
-        if not named:
+        must_respell = not named and respelt != place
+        if must_respell:
             self.sandbox.check_change(respelt)
         with self._changing(real), replacing(self.sandbox.path(real)) as file:
             file.write(data)
-        if respelt != place and not named:
+        if must_respell:
             place = self._respell(place, stamp)
         self._stamps[place] = named or stamp
         return self._entry(place)

@@ -52,7 +52,7 @@ class Sandbox:
 
     def check_change(self, place: Place, *, new_directory: bool = False) -> None:
         """Refuse to make, change or remove what is protected, by its own name or through a link."""
-        for path in {self.own_path(place), self.path(place)}:
+        for path in {self.path(place), os.path.join(self.path(place[:-1]), *place[-1:])}:
             is_own = self._own_files.holds(path) or (not new_directory and self._own_files.leads_to(path))
             if is_own or any(map(is_code, path[len(self._prefix) :].split(os.sep))):
                 raise _protected(place)
