@@ -6,13 +6,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 from bbcbasic.frontends.pipes import patience
 
 _ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 _TIME_TO_TIDY = 2.0
 """Seconds after one signal in which another is ignored. A later one cuts the tidying short."""
-_CONSOLE_CLOSED = 2
+_CONSOLE_BREAK, _CONSOLE_CLOSED = 1, 2
 
 
 class Signalled(KeyboardInterrupt):
@@ -40,27 +41,26 @@ def unwinding_on_signals() -> Iterator[None]:
         for number in (getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)):
             if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
                 stack.callback(signal.signal, number, signal.signal(number, unwind))
-        stack.enter_context(_closing_console_as_break())
+        _watch_windows_console()
         yield
 
 
-@contextmanager
-def _closing_console_as_break() -> Iterator[None]:
+@cache
+def _watch_windows_console() -> object:
+    """Make SIGBREAK of Ctrl-Break and of the close button. Gives the handler, for the cache to keep alive."""
+    handler = None
     if sys.platform == "win32":
         import _thread
         import ctypes
 
-        @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
         def on_event(event: int) -> bool:
+            if event not in (_CONSOLE_BREAK, _CONSOLE_CLOSED):
+                return False
+            _thread.interrupt_main(signal.SIGBREAK)
             if event == _CONSOLE_CLOSED:
-                _thread.interrupt_main(signal.SIGBREAK)
-                time.sleep(_TIME_TO_TIDY * 2)  # Windows ends the process as soon as this returns
-            return False
+                time.sleep(2 * _TIME_TO_TIDY)  # Windows ends the process as soon as this returns
+            return True
 
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, True)
-        try:
-            yield
-        finally:
-            ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, False)
-    else:
-        yield
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+    return handler

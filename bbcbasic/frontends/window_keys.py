@@ -1,5 +1,7 @@
 """pygame's key events, as presses of the machine's keys."""
 
+import time
+
 import pygame
 
 from bbcbasic.riscos.keyboard import Keyboard
@@ -28,6 +30,8 @@ _PLACES = {
 }
 """By scancode, the machine's key that lies in that place."""
 _SCANCODES = 511
+_SOONEST_REPEAT = 0.1
+"""Seconds after a press. Sooner text is typing: an accent that did not combine, or a quick second tap."""
 _MODIFIERS = {*range(pygame.K_LCTRL, pygame.K_RGUI + 1), pygame.K_CAPSLOCK, pygame.K_MODE}
 
 
@@ -40,10 +44,9 @@ class WindowKeys:
     def __init__(self, keyboard: Keyboard) -> None:
         self._keyboard = keyboard
         self._last_pressed = ""
-        """Until it is released. Text beyond what is due is then the host's repeat."""
-        self._texts_due = 0
-        """One for each press since the last text, as a dead key's accent may come by itself."""
-        self._has_typed = False
+        """Until it is released."""
+        self._awaits_text = False
+        self._repeats_from = 0.0
 
     def press(self, event: pygame.Event) -> None:
         keyboard = self._keyboard
@@ -52,8 +55,7 @@ class WindowKeys:
             keyboard.press(each)
         if event.key in _MODIFIERS:
             return
-        due = 1 if self._has_typed else self._texts_due + 1
-        self._last_pressed, self._texts_due, self._has_typed = name, 0, False
+        self._last_pressed, self._awaits_text, self._repeats_from = name, False, 0.0
         if _is_paste(name, event.mod):
             keyboard.paste(_clipboard())
         elif name != "space" and keyboard.has_code(name):  # Space may finish an accent
@@ -61,7 +63,7 @@ class WindowKeys:
         elif name.startswith("keypad"):
             keyboard.key_down(name, name[-1])  # whatever the state of Num Lock
         elif not event.mod & pygame.KMOD_GUI:
-            self._texts_due = due
+            self._awaits_text, self._repeats_from = True, time.monotonic() + _SOONEST_REPEAT
 
     def release(self, event: pygame.Event) -> None:
         for name in _names(event):
@@ -70,8 +72,8 @@ class WindowKeys:
                 self._last_pressed = ""
 
     def take_text(self, text: str) -> None:
-        if self._texts_due or not self._last_pressed:
-            self._texts_due, self._has_typed = max(0, self._texts_due - 1), True
+        if self._awaits_text or time.monotonic() < self._repeats_from or not self._last_pressed:
+            self._awaits_text = False
             self._keyboard.type_text(self._last_pressed, text)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pygame
 import pytest
-from bbcrun_command import program, spawn, unix_only
+from bbcrun_command import TIME_LIMIT, program, spawn, unix_only
 from PIL import Image
 
 from bbcbasic.cli.signals import Signalled, unwinding_on_signals
@@ -69,6 +69,26 @@ def test_a_signal_is_raised_once_and_as_what_the_compiler_lets_through(name):
             signal.raise_signal(number)
         signal.raise_signal(number)
     assert caught.value.status == 128 + number
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="these are the Windows console's events")
+@pytest.mark.parametrize(("event", "status"), [(0, 130), (1, 149), (2, 149)], ids=["C", "Break", "close"])
+def test_the_consoles_events_lose_nothing(event, status):
+    """Windows delivers each by calling CtrlRoutine on a new thread."""
+    script = f"""
+import ctypes, os, sys, threading, time
+from bbcbasic.cli import main
+def deliver():
+    while not os.path.exists("started"):
+        time.sleep(0.05)
+    time.sleep(0.2)
+    ctypes.windll.kernelbase.CtrlRoutine({event})
+threading.Thread(target=deliver, daemon=True).start()
+sys.exit(main())"""
+    name = program('PRINT "ready":CLOSE#OPENOUT "started"', "GOTO 20")
+    words = [sys.executable, "-c", script, "--text", *ALL_OUTPUTS, name]
+    assert subprocess.run(words, capture_output=True, timeout=TIME_LIMIT).returncode == status
+    assert_all_are_whole()
 
 
 def test_an_output_that_is_cut_short_leaves_the_old_file(bbcrun, monkeypatch):

@@ -38,11 +38,13 @@ def started(*words):
     return process
 
 
-def test_dead_keys_and_compose_on_us_international(server):
+def test_dead_keys_compose_and_fast_typing_on_us_international(server):
     run("setxkbmap us -variant intl -option compose:menu")
     with started(program('PRINT "ready":INPUT LINE a$')) as process:
-        run(f"xdotool key 11 {SHIFT}+15 {SPACE} 12 48 26 {MENU} 32 54 {ALT_GR}+57 {RETURN}")
-        assert process.stdout.read().decode() == "?2^3é©ñ\n"
+        run(f"xdotool key 11 {SHIFT}+15 {SPACE} 12 48 26 {MENU} 32 54 {ALT_GR}+57")
+        run("xdotool type --delay 2 HeLLoWoRLD")
+        run(f"xdotool key {RETURN}")
+        assert process.stdout.read().decode() == "?2^3é©ñHeLLoWoRLD\n"
 
 
 @pytest.mark.parametrize(

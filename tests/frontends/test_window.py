@@ -3,6 +3,7 @@
 Each test's player is a generator that is resumed whenever the front end looks for events.
 """
 
+import os
 import time
 
 import numpy as np
@@ -128,6 +129,9 @@ def test_keys_give_the_machines_codes(play):
 def test_a_held_key_is_down_and_repeats_only_at_the_machines_rate(play):
     def player():
         press(pygame.K_z, "z")
+        yield
+        yield
+        time.sleep(0.11)
         for _ in range(10):
             post(pygame.TEXTINPUT, text="z")  # the host's own repeats
         yield from forever()
@@ -172,10 +176,11 @@ def test_fast_typing_keeps_its_case_and_its_overlapping_keys(play):
         for key, text in zip(b"abc", "AbC", strict=True):
             post(pygame.KEYDOWN, key=key, unicode=text.swapcase(), mod=0, scancode=0)
             post(pygame.TEXTINPUT, text=text)
+        post(pygame.TEXTINPUT, text="C")  # SDL takes a very quick second tap for a repeat
         tap(pygame.K_KP_7, "7")
         tap(pygame.K_x, "x", pygame.KMOD_LGUI)
 
-    assert typed_by(play, strike) == "AbC7"
+    assert typed_by(play, strike) == "AbCC7"
 
 
 def test_ctrl_l_arrives_on_any_layout(play):
@@ -245,6 +250,16 @@ def test_the_mouse_is_read_in_graphics_units(play):
 
     name = program("REPEAT WAIT:MOUSE x,y,b:UNTIL b", "PRINT x,y,b")
     assert play(player, "--scale=1", name).output.split() == ["200", "100", "1"]
+
+
+def test_windows_is_told_not_to_stretch_the_window(play, monkeypatch):
+    monkeypatch.delenv("SDL_WINDOWS_DPI_AWARENESS", raising=False)
+    start, told = pygame.display.init, []
+    monkeypatch.setattr(
+        pygame.display, "init", lambda: told.append(os.getenv("SDL_WINDOWS_DPI_AWARENESS")) or start()
+    )
+    assert play(forever, program("END")) == (0, "", "")
+    assert told == ["permonitorv2"]
 
 
 def test_the_cursor_blinks_and_colours_flash(play):
