@@ -141,13 +141,11 @@ class Session:
         """A notebook shows this: the screen, at its true shape."""
         from PIL import Image
 
-        mode = self.vdu.screen.mode
-        image = Image.fromarray(self.vdu.pixels)
-        image.putpalette([level for colour in self.vdu.palette for level in colour])
+        mode = self.vdu.display.mode
         shift = min(1, mode.x_shift, mode.y_shift)
         size = mode.width << mode.x_shift - shift, mode.height << mode.y_shift - shift
         png = io.BytesIO()
-        image.resize(size, Image.Resampling.NEAREST).save(png, "PNG")
+        self.vdu.display.image().resize(size, Image.Resampling.NEAREST).save(png, "PNG")
         return png.getvalue()
 
     def _open_parts(self) -> tuple[Interpreter, Prompt]:

@@ -55,7 +55,7 @@ def after(mode, *commands):
 def speckled(mode):
     """A screen on which no two neighbourhoods are alike, so that any change shows."""
     vdu = Vdu(mode)
-    vdu.screen.write(0, _NOISE[: vdu.screen.mode.bank_bytes])
+    vdu.memory.write(0, _NOISE[: vdu.display.mode.bank_bytes])
     return vdu
 
 
@@ -71,12 +71,14 @@ def lit(vdu):
 
 def state(vdu):
     """All that a program can find out."""
-    graphics, colours = vdu.graphics, vdu.colours
     return (
-        (vdu.mode, vdu.pixels.tobytes(), vdu.palette, vdu.font.glyphs, vdu.stream.pending),
-        (vdu.pos, vdu.vpos, vdu.text.window, vdu.movement.flags, vdu.screen.drawn_address),
-        (graphics.x, graphics.y, graphics.oldest, graphics.previous, graphics.origin, graphics.canvas.window),
-        (colours.text_values, colours.graphics, colours.actions, colours.patterns.rows),
+        (vdu.mode, vdu.pixels.tobytes(), vdu.palette, vdu.awaited, vdu.pos, vdu.vpos, vdu.variables()),
+        (
+            [vdu.definition(code) for code in range(256)],
+            vdu.memory.drawn_address,
+            vdu._context.movement.flags,
+        ),
+        (vdu.text_value(0), vdu.text_value(1)),
     )
 
 

@@ -1,13 +1,13 @@
-"""The graphics window: all painting goes through here to be clipped. Coordinates are pixels, y upwards."""
+"""The graphics window. Coordinates here are in pixels, with y upwards."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
+from vdu.formats import Mask, Pixels
 from vdu.inks import Colour, Ink
-from vdu.packing import Mask, Pixels
-from vdu.screen import Screen
+from vdu.raster import Raster
 
 Point = tuple[int, int]
 Span = tuple[int, int, int]
@@ -15,7 +15,7 @@ Span = tuple[int, int, int]
 
 
 class Rectangle(NamedTuple):
-    """The edges are included."""
+    """An area of pixels, edges included."""
 
     left: int
     bottom: int
@@ -44,21 +44,18 @@ class Rectangle(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, screen: Screen) -> None:
-        self.screen = screen
-        self.width = screen.mode.width
-        self.last_line = screen.mode.height - 1
-        self.whole = self.window = Rectangle(0, 0, self.width - 1, self.last_line)
+    """A raster seen through the graphics window, which clips all painting."""
 
-    def offset(self, x: int, y: int) -> int:
-        return (self.last_line - y) * self.width + x
+    def __init__(self, raster: Raster) -> None:
+        self.raster, self.stride, self.last_line = raster, raster.stride, raster.mode.height - 1
+        self.whole = self.window = Rectangle(0, 0, raster.mode.width - 1, self.last_line)
 
     def slices(self, area: Rectangle) -> tuple[slice, slice]:
         left, bottom, right, top = area
         return slice(self.last_line - top, self.last_line - bottom + 1), slice(left, right + 1)
 
     def pixels(self, area: Rectangle) -> Pixels:
-        return self.screen.drawn.pixels[self.slices(area)]
+        return self.raster.pixels[self.slices(area)]
 
     def matching(self, area: Rectangle, colour: Colour) -> Mask:
         """Where the pixels are as that colour or pattern would paint them."""
@@ -75,7 +72,7 @@ class Canvas:
         left, bottom, right, top = self.window
         inside = left <= area.left <= area.right <= right and bottom <= area.bottom <= area.top <= top
         if visible := area if inside else area.overlap(self.window):
-            ink.block(self.screen.drawn, *self.slices(visible))
+            ink.block(self.raster, *self.slices(visible))
 
     def stamp(self, ink: Ink, mask: Mask, left: int, top: int) -> None:
         """Paint where the mask is set, given the place of its top left pixel."""
@@ -91,18 +88,18 @@ class Canvas:
             ]
             left, bottom, right, top = visible
         lines = slice(self.last_line - top, self.last_line - bottom + 1)
-        ink.block(self.screen.drawn, lines, slice(left, right + 1), mask)
+        ink.block(self.raster, lines, slice(left, right + 1), mask)
 
     def spans(self, ink: Ink, spans: Iterable[Span], origin: Point = (0, 0)) -> None:
         """Paint spans that are measured from `origin`. They must be on visible rows."""
         left, right = self.window.left - origin[0], self.window.right - origin[0]
-        base, width = self.offset(*origin), self.width
+        base, stride = (self.last_line - origin[1]) * self.stride + origin[0], self.stride
         runs = [
             (
-                base - y * width + (first if first > left else left),
-                base - y * width + (last if last < right else right) + 1,
+                base - y * stride + (first if first > left else left),
+                base - y * stride + (last if last < right else right) + 1,
             )
             for y, first, last in spans
             if first <= right and left <= last and first <= last
         ]
-        ink.runs(self.screen.drawn, runs)
+        ink.runs(self.raster, runs)

@@ -1,19 +1,18 @@
-"""Character cells as pixels: the surface that text is written on in every mode but teletext."""
+"""Character cells, which the text cursor writes on."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vdu.colours import Colours
+from vdu.colours import ColourSettings
 from vdu.font import Font
+from vdu.formats import Pixels
 from vdu.modes import CELL_WIDTH, GLYPH_HEIGHT
-from vdu.packing import Pixels
-from vdu.screen import Screen
+from vdu.raster import Raster
 
 _STRIPE_VALUE = 2
 _REMEMBERED_COLOUR_PAIRS = 64
-_EVERY_BYTE = 0x0101010101010101
 
 
 class Box(NamedTuple):
@@ -39,8 +38,11 @@ class Surface(Protocol):
     def scroll(self, box: Box, across: int, down: int, *, by_byte: bool = False) -> None:
         """Move the box's contents one cell, or sideways one of the BBC Micro's bytes, and clear behind."""
 
-    def scroll_screen(self, down: int) -> None:
-        """Move the whole screen one row, as the hardware does."""
+    def follow_hardware_scroll(self, down: int) -> None:
+        """Finish a scroll in which the screen's memory has moved by one row."""
+
+    def settle(self) -> None:
+        """Do any painting that was put off."""
 
 
 def shift(array: Pixels, across: int, down: int) -> None:
@@ -54,29 +56,29 @@ def shift(array: Pixels, across: int, down: int) -> None:
 
 
 class PixelCells:
-    def __init__(self, screen: Screen, colours: Colours, font: Font) -> None:
-        self._screen = screen
-        self._colours = colours
-        self._font = font
-        self._mode = mode = screen.mode
+    """The surface in every mode but teletext, which keeps only the pixels."""
+
+    def __init__(self, raster: Raster, colours: ColourSettings, font: Font) -> None:
+        self._raster, self._colours, self._font = raster, colours, font
+        self._mode = mode = raster.mode
         self._height = mode.cell_height
         self._striped = mode.striped
         self._lines_written = GLYPH_HEIGHT if mode.striped else mode.cell_height
         self._top_row = Box(0, 0, mode.columns - 1, 0)
         self._bottom_row = Box(0, mode.rows - 1, mode.columns - 1, mode.rows - 1)
-        self._coloured: dict[tuple[tuple[int, int], int], NDArray[np.uint64]] = {}
+        self._coloured: dict[tuple[tuple[int, int], int], NDArray[Any]] = {}
 
     def write(self, column: int, row: int, characters: bytes) -> None:
         glyphs = self._coloured.get((self._colours.text_values, self._font.revision))
         if glyphs is None:
             glyphs = self._colour_glyphs()
         top = row * self._height
-        words = self._screen.drawn.words
+        lines = self._raster.cell_lines
         if len(characters) == 1:
-            words[top : top + self._lines_written, column] = glyphs[characters[0]]
+            lines[top : top + self._lines_written, column] = glyphs[characters[0]]
         else:
             run = glyphs.take(np.frombuffer(characters, np.uint8), 0)
-            words[top : top + self._lines_written, column : column + len(characters)] = run.T
+            lines[top : top + self._lines_written, column : column + len(characters)] = run.T
 
     def read(self, column: int, row: int) -> int:
         cell = self._pixels(Box(column, row, column, row))[:GLYPH_HEIGHT]
@@ -87,7 +89,7 @@ class PixelCells:
 
     def scroll(self, box: Box, across: int, down: int, *, by_byte: bool = False) -> None:
         pixels = self._pixels(box)
-        across *= 8 // self._mode.bits if by_byte and not self._striped else CELL_WIDTH
+        across *= 8 // self._mode.format.bits if by_byte and not self._striped else CELL_WIDTH
         down *= self._height
         shift(pixels, across, down)
         if down:
@@ -95,13 +97,15 @@ class PixelCells:
         else:
             self._blank(pixels[:, :across] if across > 0 else pixels[:, across:])
 
-    def scroll_screen(self, down: int) -> None:
-        self._screen.scroll(-down * self._height)
+    def follow_hardware_scroll(self, down: int) -> None:
         self.clear(self._top_row if down > 0 else self._bottom_row)
+
+    def settle(self) -> None:
+        pass
 
     def _pixels(self, box: Box) -> Pixels:
         left, top, right, bottom = box
-        return self._screen.drawn.pixels[
+        return self._raster.pixels[
             top * self._height : (bottom + 1) * self._height, left * CELL_WIDTH : (right + 1) * CELL_WIDTH
         ]
 
@@ -111,14 +115,16 @@ class PixelCells:
             for line in range(GLYPH_HEIGHT, self._height):
                 rows[line :: self._height] = _STRIPE_VALUE
 
-    def _colour_glyphs(self) -> NDArray[np.uint64]:
-        """The whole font in the present colours, one word to each line of a cell."""
+    def _colour_glyphs(self) -> NDArray[Any]:
+        """The whole font in the present colours, one item to each line of a cell."""
         if len(self._coloured) >= _REMEMBERED_COLOUR_PAIRS:
             self._coloured.clear()
         foreground, background = values = self._colours.text_values
-        glyphs = np.zeros((256, self._lines_written), np.uint64)
-        glyphs[:, :GLYPH_HEIGHT] = self._font.masks.view(np.uint64)[..., 0]
-        glyphs *= foreground ^ background
-        glyphs ^= background * _EVERY_BYTE
-        self._coloured[values, self._font.revision] = glyphs
+        pixels = np.zeros((256, self._lines_written, CELL_WIDTH), self._mode.format.dtype)
+        pixels[:, :GLYPH_HEIGHT] = self._font.masks
+        pixels *= foreground ^ background
+        pixels ^= background
+        glyphs = self._coloured[values, self._font.revision] = pixels.view(self._raster.cell_lines.dtype)[
+            ..., 0
+        ]
         return glyphs

@@ -1,52 +1,56 @@
-"""The screen as a monitor shows it, for front ends. They supply the time, by which things flash and blink."""
+"""The screen as a monitor shows it."""
 
-from os import PathLike
-from typing import IO, TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vdu.font import DELETE, FIRST_CHARACTER, UNICODE
-from vdu.modes import CELL_WIDTH, GLYPH_HEIGHT
-from vdu.packing import Pixels
-from vdu.palette import Rgb
+from vdu.codes import DELETE, FIRST_CHARACTER
+from vdu.context import Context
+from vdu.font import UNICODE, Font
+from vdu.formats import Picture, Pixels
+from vdu.modes import CELL_WIDTH, GLYPH_HEIGHT, Mode
+from vdu.palette import Palette
+from vdu.screen import ScreenMemory
 from vdu.teletext import CELL_HEIGHT, SPACE, Teletext, nearest_character
 
 if TYPE_CHECKING:
-    from vdu.drivers import Vdu
+    from PIL.Image import Image
 
 # Flashing teletext shows for three quarters of the time.
 _TELETEXT_SHOWN, _TELETEXT_PERIOD = 96, 128
 
 
-class Frame(NamedTuple):
-    pixels: Pixels
-    palette: list[Rgb]
-
-
-class Cells(NamedTuple):
-    """Arrays by row and column. A character is a code point, or 0 where the cell holds something else."""
+class CharacterGrid(NamedTuple):
+    """The screen by row and column. A character is a code point, or 0 where the cell holds something else."""
 
     characters: NDArray[np.uint32]
-    foreground: Pixels
-    background: Pixels
+    foreground: Picture
+    background: Picture
 
 
 class Display:
-    def __init__(self, vdu: "Vdu") -> None:
-        self._vdu = vdu
+    """What front ends show, in colours whatever the depth. They supply the time, by which things flash."""
+
+    def __init__(self, memory: ScreenMemory, palette: Palette, font: Font, screen: Callable[[], Context]):
+        self._memory, self._palette, self._font, self._screen = memory, palette, font, screen
         self.flash_periods = [25, 25]
         """Fiftieths of a second in each phase of flashing colours. A phase of length 0 lasts for ever."""
         self._stuck_phase = 0
 
     @property
+    def mode(self) -> Mode:
+        return self._screen().mode
+
+    @property
     def cursor(self) -> tuple[int, int] | None:
         """The text cursor's column and row on the screen, unless it is hidden."""
-        vdu = self._vdu
-        return (vdu.text.column, vdu.text.row) if vdu.cursor.lines and not vdu.at_graphics_cursor else None
+        screen = self._screen()
+        is_shown = screen.cursor.lines and not screen.at_graphics_cursor
+        return (screen.text.column, screen.text.row) if is_shown else None
 
     def set_flash_period(self, phase: int, fiftieths: int) -> None:
-        """VDU 23,9 and 23,10."""
         self.flash_periods[phase] = fiftieths
         if not fiftieths or not self.flash_periods[1 - phase]:
             self._stuck_phase = 1 - phase if fiftieths else phase
@@ -59,51 +63,58 @@ class Display:
         """All that time alone changes: if this and the revision are as they were, so is the frame."""
         return (
             self._cursor_lit(centiseconds),
-            bool(self.flash_phase(centiseconds)) and self._vdu.colour_map.flashes,
+            bool(self.flash_phase(centiseconds)) and self._palette.flashes,
             bool(self._hidden_rows(centiseconds)),
         )
 
-    def frame(self, centiseconds: int, *, cursor: bool = True) -> Frame:
-        vdu = self._vdu
-        pixels = vdu.pixels
+    def frame(self, centiseconds: int, *, cursor: bool = True) -> Picture:
+        screen, pixels = self._screen(), self._memory.shown_pixels()
         for row, lines in self._hidden_rows(centiseconds).items():
             pixels[row * CELL_HEIGHT : (row + 1) * CELL_HEIGHT] = lines
         if cursor and self._cursor_lit(centiseconds):
-            mode, covered = vdu.screen.mode, vdu.cursor.lines
-            top, left = vdu.text.row * mode.cell_height, vdu.text.column * CELL_WIDTH
-            inversion = {15: 7, 63: 255}.get(mode.highest_colour, mode.highest_colour)
-            pixels[top + covered.start : top + covered.stop, left : left + CELL_WIDTH] ^= inversion
-        return Frame(pixels, vdu.colour_map.phase(self.flash_phase(centiseconds)))
+            mode, covered = screen.mode, screen.cursor.lines
+            top, left = screen.text.row * mode.cell_height, screen.text.column * CELL_WIDTH
+            pixels[top + covered.start : top + covered.stop, left : left + CELL_WIDTH] ^= mode.format.white
+        return self._coloured(pixels, centiseconds)
 
-    def cells(self, centiseconds: int = 0) -> Cells:
+    def cells(self, centiseconds: int = 0) -> CharacterGrid:
         """The screen as text, for a terminal."""
-        pixels = self._vdu.screen.shown.pixels
-        if isinstance(self._vdu.surface, Teletext):
-            return _teletext_cells(self._vdu.surface, hide_flashing=bool(self._hidden_rows(centiseconds)))
-        return self._recognised_cells(pixels)
+        pixels, surface = self._memory.shown_pixels(), self._screen().surface
+        if isinstance(surface, Teletext):
+            characters, *values = _teletext_cells(surface, bool(self._hidden_rows(centiseconds)))
+        else:
+            characters, *values = self._recognised_cells(pixels)
+        foreground, background = self._coloured(np.array(values), centiseconds)
+        return CharacterGrid(characters.astype(np.uint32), foreground, background)
 
-    def save_png(self, file: str | PathLike[str] | IO[bytes]) -> None:
-        from PIL import Image
+    def image(self) -> "Image":
+        """The pixel values and the palette, without the cursor."""
+        from PIL.Image import fromarray
 
-        image = Image.fromarray(self._vdu.pixels)
-        image.putpalette([level for colour in self._vdu.palette for level in colour])
-        image.save(file, "PNG")
+        image = fromarray(self._memory.shown_pixels())
+        image.putpalette([level for colour in self._palette.phase(0) for level in colour])
+        return image
+
+    def _coloured(self, pixels: Pixels, centiseconds: int) -> Picture:
+        palette = self._palette.phase(self.flash_phase(centiseconds))
+        words = np.array([red << 16 | green << 8 | blue for red, green, blue in palette], np.uint32)
+        return self.mode.format.picture(pixels, words)
 
     def _cursor_lit(self, centiseconds: int) -> bool:
-        return self.cursor is not None and self._vdu.cursor.is_lit(centiseconds)
+        return self.cursor is not None and self._screen().cursor.is_lit(centiseconds)
 
     def _hidden_rows(self, centiseconds: int) -> dict[int, Pixels]:
-        surface = self._vdu.surface
+        surface = self._screen().surface
         if not isinstance(surface, Teletext) or centiseconds % _TELETEXT_PERIOD < _TELETEXT_SHOWN:
             return {}
-        self._vdu.screen.settle()
+        surface.settle()
         return surface.flashing_rows
 
-    def _recognised_cells(self, pixels: Pixels) -> Cells:
+    def _recognised_cells(self, pixels: Pixels) -> tuple[NDArray[Any], ...]:
         """A cell is a character if it has two colours, and one of them makes a shape in the font."""
-        mode = self._vdu.screen.mode
-        lines = pixels.view(np.uint64).reshape(mode.rows, mode.cell_height, mode.columns)[:, :GLYPH_HEIGHT]
-        cells = lines.transpose(0, 2, 1).copy().view(np.uint8)
+        rows, height, columns = self.mode.rows, self.mode.cell_height, self.mode.columns
+        whole = pixels[: rows * height, : columns * CELL_WIDTH].reshape(rows, height, columns, CELL_WIDTH)
+        cells = whole[:, :GLYPH_HEIGHT].swapaxes(1, 2).reshape(rows, columns, -1)
         lighter, darker = cells.max(axis=2), cells.min(axis=2)
         light, dark = (
             np.packbits(cells == colour[..., None], axis=2).view(np.uint64)[..., 0]
@@ -117,31 +128,26 @@ class Display:
 
         light_on_dark = np.where(lighter == darker, SPACE, characters(light))
         usual = light_on_dark != 0
-        return Cells(
-            np.where(usual, light_on_dark, characters(dark)).astype(np.uint32),
+        return (
+            np.where(usual, light_on_dark, characters(dark)),
             np.where(usual, lighter, darker),
             np.where(usual, darker, lighter),
         )
 
     def _known_shapes(self) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
         """Shapes in order, and their code points. Above ASCII, a redefined character is a picture."""
-        font = self._vdu.font
+        font = self._font
         codes = [*range(FIRST_CHARACTER, DELETE), *filter(font.is_default, range(DELETE + 1, 256))]
         shapes = np.frombuffer(b"".join([font.glyphs[code] for code in codes]), np.uint64)
         order = shapes.argsort(kind="stable")
         return shapes[order], np.array([ord(UNICODE[code]) for code in codes], np.uint32)[order]
 
 
-def _teletext_cells(page: Teletext, *, hide_flashing: bool) -> Cells:
-    characters = [
-        [
-            SPACE if cell.flashing and hide_flashing else ord(nearest_character(cell.shape, cell.part))
-            for cell in row
-        ]
+def _teletext_cells(page: Teletext, hide_flashing: bool) -> NDArray[Any]:
+    """Planes of code points, foregrounds and backgrounds."""
+    cells = [
+        (SPACE if flashing and hide_flashing else ord(nearest_character(shape, part)), foreground, background)
         for row in page.cells
+        for shape, part, foreground, background, flashing in row
     ]
-    return Cells(
-        np.array(characters, np.uint32),
-        np.array([[cell.foreground for cell in row] for row in page.cells], np.uint8),
-        np.array([[cell.background for cell in row] for row in page.cells], np.uint8),
-    )
+    return np.array(cells).T.reshape(3, len(page.cells), -1)

@@ -1,98 +1,68 @@
-"""The VDU drivers as a whole: the parts, and which of them obeys each code."""
+"""The VDU drivers as a whole, and all that can be asked of them."""
 
-from collections.abc import Callable
+from functools import cache
 from os import PathLike
-from struct import unpack_from
 from typing import IO
 
-from vdu.cells import PixelCells, Surface
-from vdu.colours import Colours
-from vdu.cursor import Cursor
+import numpy as np
+
+from vdu import codes
+from vdu.context import Context, Hooks
 from vdu.display import Display
-from vdu.font import FIRST_CHARACTER, Font
-from vdu.graphics import Graphics
-from vdu.graphics_text import GraphicsText
+from vdu.font import Font
+from vdu.formats import Pixels
 from vdu.modes import selectable_mode
-from vdu.movement import Movement
-from vdu.packing import Pixels
 from vdu.palette import Palette, Rgb
-from vdu.screen import Screen
-from vdu.stream import TEXT, Stream
-from vdu.teletext import Teletext
-from vdu.text import Text
+from vdu.screen import BUFFER_SIZE, ScreenMemory
+from vdu.stream import Stream
 
 _SHADOW = 128
-_NOT_SUPPORTED = {26: "VDU 23,26 (outline fonts)", 27: "VDU 23,27 (sprites)"}
+_NOT_SUPPORTED = {codes.OUTLINE_FONT: "VDU 23,26 (outline fonts)", codes.SPRITE: "VDU 23,27 (sprites)"}
+_NO_HOOKS = Hooks()
 
 
-class Vdu:
+class Vdu(Stream):
     """A screen, and the drivers that draw on it.
 
-    Its methods and properties are the public interface. The parts that it holds (`stream`, `screen`, `text`,
-    `graphics` and so on) are for the rest of bbcrun, and may change from release to release.
+    Its banks keep their pixels in `buffer`, of BUFFER_SIZE bytes, which is given in order to share them.
     """
 
-    def __init__(self, mode: int = 12) -> None:
+    def __init__(self, mode: int = 12, hooks: Hooks = _NO_HOOKS, buffer: memoryview | None = None) -> None:
         if not 0 <= mode <= 255:
             raise ValueError(f"a mode is a number from 0 to 255, not {mode}")
-        self.on_bell: Callable[[], object] | None = None
-        self.on_page: Callable[[], object] | None = None
-        """Called in paged mode, before text that has not been seen scrolls away."""
-        self.on_mode: Callable[[], object] | None = None
-        self.on_unsupported: Callable[[str], object] | None = None
-        """Is told, once, of each command that is skipped though the real drivers would obey it."""
-        self._reported: set[str] = set()
+        buffer = np.zeros(BUFFER_SIZE, np.uint8).data if buffer is None else buffer.cast("B")
+        if len(buffer) != BUFFER_SIZE or buffer.readonly:
+            raise ValueError(f"the buffer must be {BUFFER_SIZE} writable bytes")
+        super().__init__(hooks.text)
+        self._hooks = hooks._replace(drawing=cache(hooks.drawing), unsupported=cache(hooks.unsupported))
+        self._font = Font()
         self.always_shadow = False
+        """Every later mode uses bank 2."""
+        self.memory = ScreenMemory(buffer, lambda: self._screen.surface.settle(), hooks.recall)
+        self.colour_map = Palette(selectable_mode(mode & ~_SHADOW))
+        self.display = Display(self.memory, self.colour_map, self._font, lambda: self._screen)
+        self._obeyed |= {
+            codes.AT_TEXT_CURSOR: lambda: self._obeyed.update(self._context.write_at(False)),
+            codes.AT_GRAPHICS_CURSOR: lambda: self._obeyed.update(self._context.write_at(True)),
+            codes.BELL: hooks.bell,
+            codes.PALETTE: self.colour_map.set,
+            codes.DEFAULT_COLOURS: self._restore_colours,
+            codes.DISABLE: self._disable,
+            codes.MODE: self._change_mode,
+            codes.MISCELLANEOUS: self._miscellaneous,
+        }
+        self._start_mode(mode, movement=0)
 
-        first = selectable_mode(mode & ~_SHADOW)
-        self.stream = Stream()
-        self.screen = Screen(first)
-        self.font = Font()
-        self.colour_map = Palette(first)
-        self.colours = Colours(first)
-        self.cursor = Cursor(first)
-        self.movement = Movement()
-        self.surface = self._make_surface()
-        self.text = Text(self.screen, self.surface, self.movement, self._page_full)
-        self.graphics = Graphics(self.screen, self.colours, self._report_unsupported)
-        self.graphics_text = GraphicsText(self.graphics, self.colours, self.font, self.movement)
-        self.display = Display(self)
-        self.stream.connect(
-            {
-                4: lambda: self._write_with(self.text),
-                5: lambda: self._write_with(self.text if self.screen.mode.text_only else self.graphics_text),
-                7: self._ring_bell,
-                14: lambda: self.text.set_paged(True),
-                15: lambda: self.text.set_paged(False),
-                16: self.graphics.clear,
-                17: self.colours.set_text,
-                18: self.colours.set_graphics,
-                19: self.colour_map.set,
-                20: self._restore_colours,
-                21: self.stream.disable,
-                22: self._change_mode,
-                23: self._miscellaneous,
-                24: self.graphics.set_window,
-                25: self.graphics.plot,
-                26: self._restore_windows,
-                28: self.text.set_window,
-                29: self.graphics.set_origin,
-            }
-        )
-        self._change_mode(mode)
-
-    def write(self, data: bytes) -> None:
-        """Obey a stream of VDU bytes. A command may be split between calls."""
-        self.stream.write(bytes(memoryview(data)))
+    # The screen
 
     @property
     def mode(self) -> int:
-        return self.screen.mode.number
+        return self._context.mode.number
 
     @property
     def pixels(self) -> Pixels:
         """A copy of the pixel values shown, top row first, without the cursor."""
-        return self.screen.shown.pixels.copy()
+        return self.memory.shown_pixels()
 
     @property
     def palette(self) -> list[Rgb]:
@@ -100,144 +70,147 @@ class Vdu:
         return self.colour_map.phase(0)
 
     @property
+    def revision(self) -> int:
+        """Changes whenever the picture may have."""
+        return self._writes + self.memory.revision + self.colour_map.revision
+
+    @property
+    def status(self) -> int:
+        """The bits of OS_Byte 117."""
+        text = self._context.text
+        bits = text.paged << 2 | text.windowed << 3 | self.memory.shadow << 4
+        return bits | self.at_graphics_cursor << 5 | (not self.enabled) << 7
+
+    def variables(self) -> dict[int, int]:
+        """The windows, cursors and colours, by their numbers in OS_ReadVduVariables."""
+        return self._context.variables()
+
+    def save_png(self, file: str | PathLike[str] | IO[bytes]) -> None:
+        """Write the screen as an indexed PNG whose indices are the pixel values."""
+        self.display.image().save(file, "PNG")
+
+    # Text
+
+    @property
     def pos(self) -> int:
         """The text cursor's column in the text window."""
-        return self.text.pos
+        return self._context.text.pos
 
     @property
     def vpos(self) -> int:
         """The text cursor's row in the text window."""
-        return self.text.vpos
+        return self._context.text.vpos
 
     @property
-    def revision(self) -> int:
-        """Changes whenever the picture may have."""
-        return self.stream.writes + self.screen.revision + self.colour_map.revision
+    def text_width(self) -> int:
+        """Characters in a row of the text window."""
+        return self._context.text.width
 
-    def point(self, x: int, y: int) -> int:
-        """The colour at a place in graphics units, or -1 outside the graphics window."""
-        return self.graphics.point(x, y)
+    @property
+    def at_graphics_cursor(self) -> bool:
+        """True from VDU 5 until VDU 4."""
+        return self._context.at_graphics_cursor
 
-    def tint(self, x: int, y: int) -> int:
-        """The tint at a place: 0, 64, 128 or 192 with 256 colours, and otherwise 0."""
-        return self.graphics.tint(x, y)
+    def character(self) -> int:
+        """The code of the character at the text cursor, or 0 if there is none."""
+        return self._context.text.character()
+
+    def start_page(self) -> None:
+        """Tell paged mode that the user has seen what is on the screen."""
+        self._context.text.start_page()
+
+    def remove_cursor(self, removed: bool) -> None:
+        """OS_RemoveCursors, or OS_RestoreCursors. They nest."""
+        self._screen.cursor.remove(removed)
+
+    def definition(self, code: int) -> bytes:
+        """The eight rows of the character or pattern that VDU 23 defines with this code, if it does."""
+        if code in codes.PATTERNS:
+            return self._context.colours.patterns.rows[codes.PATTERNS.index(code)]
+        if code == codes.DOTS:
+            return self._context.graphics.dots.pattern[::-1]
+        return self._font.glyphs[code] if code >= codes.FIRST_CHARACTER else b""
 
     def load_font(self, data: bytes) -> None:
         """Take the characters' shapes from a RISC OS system font file, or raise ValueError."""
-        self.font.load(bytes(data))
+        self._font.load(bytes(data))
 
-    def save_png(self, file: str | PathLike[str] | IO[bytes]) -> None:
-        """Write the screen as an indexed PNG whose indices are the pixel values."""
-        self.display.save_png(file)
+    def restore_font(self, characters: range) -> None:
+        self._font.restore(characters)
 
-    def _write_with(self, writer: Text | GraphicsText) -> None:
-        """VDU 4 and 5."""
-        self.at_graphics_cursor = writer is self.graphics_text
-        self.stream.connect(
-            {
-                TEXT: writer.print,
-                8: writer.back,
-                9: writer.forward,
-                10: writer.down,
-                11: writer.up,
-                12: writer.clear,
-                13: writer.start_of_row,
-                30: writer.home,
-                31: writer.tab,
-                127: writer.delete,
-            }
-        )
+    # Graphics. Places are in graphics units, from the origin.
 
-    def _ring_bell(self) -> None:
-        if self.on_bell:
-            self.on_bell()
+    @property
+    def origin(self) -> tuple[int, int]:
+        return self._context.graphics.origin
 
-    def _page_full(self) -> None:
-        if self.on_page:
-            self.on_page()
+    @property
+    def last_points(self) -> tuple[int, int, int, int]:
+        """The x and y of the point before the graphics cursor, and of the cursor."""
+        graphics = self._context.graphics
+        return *graphics.to_units(*graphics.previous), graphics.x, graphics.y
 
-    def _restore_colours(self) -> None:
-        """VDU 20."""
-        self.colours.restore_defaults()
-        self.colour_map.reset(self.screen.mode)
+    def point(self, x: int, y: int) -> int:
+        """The colour at a place, or -1 outside the graphics window."""
+        return self._context.graphics.point(x, y)
 
-    def _restore_windows(self) -> None:
-        """VDU 26."""
-        self.text.restore_window()
-        self.graphics.restore_window()
+    def tint(self, x: int, y: int) -> int:
+        """The tint at a place: 0, 64, 128 or 192 with 256 colours, and otherwise 0."""
+        return self._context.graphics.tint(x, y)
 
-    def _change_mode(self, number: int) -> None:
-        """VDU 22. Only the font and the movement flags outlast it."""
+    @property
+    def dot_length(self) -> int:
+        """Pixels after which a dotted line repeats. Setting 0 restores the default pattern too."""
+        return self._context.graphics.dots.length
+
+    @dot_length.setter
+    def dot_length(self, length: int) -> None:
+        self._context.graphics.dots.set_length(length)
+
+    def set_pattern_origin(self, x: int, y: int) -> None:
+        self._context.graphics.set_pattern_origin(x, y)
+
+    # Colours as pixel values. A side is 0 for the foreground or 1 for the background.
+
+    def text_value(self, side: int) -> int:
+        return self._context.colours.text_values[side]
+
+    def set_text_value(self, side: int, value: int) -> None:
+        self._context.colours.set_text_value(side, value)
+
+    def set_graphics_value(self, side: int, action: int, value: int | bytes) -> None:
+        """Bytes are a pattern: eight rows, each a word of screen memory."""
+        self._context.colours.set_graphics_value(side, action, value)
+
+    # The codes that reach beyond a context
+
+    def _send_output_to(self, context: Context) -> None:
+        self._context = context
+        self._obeyed.update(context.handlers())
+
+    def _start_mode(self, number: int, movement: int) -> None:
         mode = selectable_mode(number & ~_SHADOW)
         as_asked = mode.number == number & ~_SHADOW
-        self.screen.reset(mode, shadow=as_asked and (number >= _SHADOW or self.always_shadow))
+        raster = self.memory.reset(mode, shadow=as_asked and (number >= _SHADOW or self.always_shadow))
         self.colour_map.reset(mode)
-        self.colours.reset(mode)
-        self.cursor.reset(mode)
-        self.surface = self._make_surface()
-        self.text.reset(self.surface)
-        self.graphics.reset()
-        self.graphics_text.reset()
-        self._write_with(self.text)
-        self.text.clear()
-        if self.on_mode:
-            self.on_mode()
+        self._screen: Context = Context(raster, self._font, self._hooks, movement, self.memory)
+        self._send_output_to(self._screen)
+        self._screen.text.clear()
 
-    def _make_surface(self) -> Surface:
-        if self.screen.mode.teletext:
-            return Teletext(self.screen)
-        return PixelCells(self.screen, self.colours, self.font)
+    def _change_mode(self, number: int) -> None:
+        self._start_mode(number, self._screen.movement.flags)
+        self._hooks.mode()
+
+    def _restore_colours(self) -> None:
+        self._context.colours.restore_defaults()
+        self.colour_map.reset(self._screen.mode)
 
     def _miscellaneous(self, code: int, data: bytes) -> None:
-        """VDU 23."""
-        if code >= FIRST_CHARACTER:
-            self.font.define(code, data)
-            return
-        match code:
-            case 0:
-                self.cursor.set_register(data[0], data[1])
-            case 1:
-                self.cursor.switch(data[0])
-            case 2 | 3 | 4 | 5:
-                self.colours.patterns.define(code - 2, data)
-                self.colours.patterns_changed()
-            case 6:
-                self.graphics.dots.pattern = data
-            case 7:
-                self.text.scroll(*data[:3])
-            case 8:
-                start, end, *offsets = unpack_from("BB4b", data)
-                self.text.clear_between((start, offsets[0], offsets[1]), (end, offsets[2], offsets[3]))
-            case 9 | 10:
-                self.display.set_flash_period(code - 9, data[0])
-            case 11:
-                self.colours.patterns.restore_defaults()
-                self.colours.patterns_changed()
-            case 12 | 13 | 14 | 15:
-                self.colours.patterns.define_simply(code - 12, data)
-                self.colours.patterns_changed()
-            case 16:
-                self.text.change_movement(data[0], data[1])
-            case 17:
-                self._colour_options(data[0], data[1:])
-            case _ if code in _NOT_SUPPORTED:
-                self._report_unsupported(_NOT_SUPPORTED[code])
-
-    def _report_unsupported(self, feature: str) -> None:
-        if self.on_unsupported and feature not in self._reported:
-            self._reported.add(feature)
-            self.on_unsupported(feature)
-
-    def _colour_options(self, code: int, data: bytes) -> None:
-        """VDU 23,17."""
-        match code:
-            case 0 | 1 | 2 | 3:
-                self.colours.set_tint(code, data[0])
-            case 4:
-                self.colours.patterns.interleaved = not data[0]
-            case 5:
-                self.colours.swap_text()
-            case 6:
-                self.graphics.set_pattern_origin(*unpack_from("<hh", data))
-            case 7:
-                self.graphics_text.set_size(*unpack_from("<Bhh", data))
+        if code >= codes.FIRST_CHARACTER:
+            self._font.define(code, data)
+        elif code in codes.FLASH_PERIODS:
+            self.display.set_flash_period(codes.FLASH_PERIODS.index(code), data[0])
+        elif code in _NOT_SUPPORTED:
+            self._hooks.unsupported(_NOT_SUPPORTED[code])
+        else:
+            self._context.miscellaneous(code, data)

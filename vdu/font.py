@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vdu.packing import Mask
-
-FIRST_CHARACTER, DELETE = 32, 127
+from vdu.codes import DELETE, FIRST_CHARACTER, MISCELLANEOUS
+from vdu.formats import Mask
 
 UNICODE = (
     "".join(map(chr, range(DELETE)))
@@ -20,7 +19,7 @@ _DEFINITION_LENGTH = 10
 
 
 @cache
-def drawn_glyphs(name: str) -> dict[int, bytes]:
+def drawn_glyphs(name: str = "font.txt") -> dict[int, bytes]:
     """Read a sheet of glyphs: bands of eight lines, each under a line of the glyphs' codes."""
     text = Path(__file__).with_name(name).read_text("ascii").translate(str.maketrans(".#", "01"))
     glyphs = {}
@@ -31,10 +30,6 @@ def drawn_glyphs(name: str) -> dict[int, bytes]:
     return glyphs
 
 
-def built_in_glyphs() -> dict[int, bytes]:
-    return drawn_glyphs("font.txt")
-
-
 def bits_of(rows: bytes | bytearray) -> Mask:
     return np.unpackbits(np.frombuffer(rows, np.uint8)).view(np.bool_).reshape(-1, 8)
 
@@ -43,7 +38,7 @@ class Font:
     """The present definitions, which outlast a change of mode."""
 
     def __init__(self) -> None:
-        self._defaults = built_in_glyphs()
+        self._defaults = drawn_glyphs()
         self.glyphs = [self._defaults.get(code, bytes(8)) for code in range(256)]
         self.masks: Mask = bits_of(b"".join(self.glyphs)).reshape(256, 8, 8)
         self.revision = 0
@@ -62,7 +57,7 @@ class Font:
 
     def load(self, data: bytes) -> None:
         """Take a system font file, which is a stream of VDU 23 definitions, as the default shapes."""
-        if not data or len(data) % _DEFINITION_LENGTH or set(data[::_DEFINITION_LENGTH]) != {23}:
+        if not data or len(data) % _DEFINITION_LENGTH or set(data[::_DEFINITION_LENGTH]) != {MISCELLANEOUS}:
             raise ValueError("not a system font file: it should hold only VDU 23 character definitions")
         loaded = {
             data[start + 1]: data[start + 2 : start + _DEFINITION_LENGTH]

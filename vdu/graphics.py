@@ -3,15 +3,14 @@
 from collections.abc import Callable
 
 from vdu.canvas import Canvas, Point, Rectangle
-from vdu.colours import BACKGROUND, FOREGROUND, Colours
+from vdu.colours import BACKGROUND, FOREGROUND, ColourSettings
 from vdu.inks import Ink
-from vdu.patterns import Dots, colour_of_pixel
-from vdu.screen import Screen
+from vdu.patterns import Dots
+from vdu.raster import Raster
 from vdu.shapes.arcs import Sweep
-from vdu.shapes.blocks import copy_block
 from vdu.shapes.circles import Circle, draw_circle, size_through
 from vdu.shapes.ellipses import draw_ellipse
-from vdu.shapes.fills import fillable_run, flood
+from vdu.shapes.fills import copy_block, fillable_run, flood
 from vdu.shapes.lines import DOTTED, draw_line
 from vdu.shapes.polygons import fill_polygon
 
@@ -34,13 +33,18 @@ def _wrap(number: int) -> int:
     return (number + 2**31) % 2**32 - 2**31
 
 
-class Graphics:
-    """The last three points plotted are `oldest`, `previous` and `cursor`, in pixels."""
+class Plotter:
+    """What obeys PLOT. The last three points plotted are `oldest`, `previous` and `cursor`, in pixels."""
 
-    def __init__(self, screen: Screen, colours: Colours, report_unsupported: Callable[[str], None]) -> None:
-        self._screen = screen
-        self._colours = colours
-        self._report_unsupported = report_unsupported
+    def __init__(
+        self,
+        raster: Raster,
+        colours: ColourSettings,
+        on_drawing: Callable[[], object],
+        on_unsupported: Callable[[str], object],
+    ) -> None:
+        self._raster, self._colours = raster, colours
+        self._on_drawing, self._on_unsupported = on_drawing, on_unsupported
         self._shapes: dict[int, Callable[[Ink, int], None]] = {
             _TRIANGLE: self._triangle,
             _RECTANGLE: self._rectangle,
@@ -51,13 +55,11 @@ class Graphics:
             **dict.fromkeys(_SWEEPS, self._sweep),
             **dict.fromkeys((_ELLIPSE, _FILLED_ELLIPSE), self._ellipse),
         }
-        self.reset()
-
-    def reset(self) -> None:
-        mode = self._screen.mode
+        mode = raster.mode
         self._x_shift, self._y_shift, self._aspect = mode.x_shift, mode.y_shift, mode.aspect
-        self._text_only, self._tinted = mode.text_only, mode.bits == 8
-        self.canvas = Canvas(self._screen)
+        self._text_only, self._format = mode.text_only, mode.format
+        self._has_drawn = False
+        self.canvas = Canvas(raster)
         self.dots = Dots()
         self.restore_window()
 
@@ -79,17 +81,13 @@ class Graphics:
         self.x, self.y = self.to_units(x, y)
 
     def set_origin(self, x: int, y: int) -> None:
-        """VDU 29."""
         self._origin_x, self._origin_y = x, y
         self.place_cursor(*self.cursor)
 
     def set_pattern_origin(self, x: int, y: int) -> None:
-        """VDU 23,17,6."""
-        self._colours.patterns.origin = self.to_pixels(x, y)
-        self._colours.patterns_changed()
+        self._colours.patterns.set_origin(*self.to_pixels(x, y))
 
     def set_window(self, left: int, bottom: int, right: int, top: int) -> None:
-        """VDU 24."""
         window = Rectangle(*self.to_pixels(left, bottom), *self.to_pixels(right, top))
         if window.overlap(self.canvas.whole) == window:
             self.canvas.window = window
@@ -102,13 +100,12 @@ class Graphics:
     # Reading
 
     def point(self, x: int, y: int) -> int:
-        """The colour at a place, or -1 outside the window."""
         value = self._value(x, y)
-        return colour_of_pixel(value) if self._tinted and value >= 0 else value
+        return self._format.colour(value) if self._format.has_tints and value >= 0 else value
 
     def tint(self, x: int, y: int) -> int:
         value = self._value(x, y)
-        return (value & 3) << 6 if self._tinted and value >= 0 else 0
+        return self._format.tint(value) if value >= 0 else 0
 
     def _value(self, x: int, y: int) -> int:
         x = x + self._origin_x >> self._x_shift
@@ -116,19 +113,24 @@ class Graphics:
         canvas = self.canvas
         left, bottom, right, top = canvas.window
         if left <= x <= right and bottom <= y <= top and not self._text_only:
-            return self._screen.drawn.data[(canvas.last_line - y) * canvas.width + x]
+            return self._raster.values[(canvas.last_line - y) * canvas.stride + x]
         return -1
 
     # Drawing
 
+    def _start_drawing(self) -> bool:
+        """Say that drawing has been asked for, and whether this mode allows it."""
+        self._on_drawing()
+        self._has_drawn = not self._text_only
+        return self._has_drawn
+
     def clear(self) -> None:
-        """VDU 16."""
-        if not self._text_only:
+        if self._start_drawing():
             self.canvas.fill(self._colours.inks[3], self.canvas.window)
 
     def plot(self, code: int, x: int, y: int) -> None:
-        """VDU 25. Points and moves are most of what programs plot, so those take no further calls."""
-        if self._text_only:
+        """Points and moves are most of what programs plot, so those take no further calls."""
+        if not (self._has_drawn or self._start_drawing()):
             return
         if not code & _ABSOLUTE:
             x, y = _wrap(self.x + x), _wrap(self.y + y)
@@ -141,7 +143,7 @@ class Graphics:
         if shape == _POINT:
             left, bottom, right, top = canvas.window
             if ink and left <= x <= right and bottom <= y <= top:
-                ink.point(self._screen.drawn, (canvas.last_line - y) * canvas.width + x)
+                ink.point(self._raster, (canvas.last_line - y) * canvas.stride + x)
         elif shape < _POINT:
             if ink or code & DOTTED:
                 draw_line(canvas, ink, self.previous, self.cursor, code, self.dots)
@@ -150,7 +152,7 @@ class Graphics:
         elif ink and shape in self._shapes:
             self._shapes[shape](ink, code)
         elif ink and shape in _NOT_SUPPORTED:
-            self._report_unsupported(_NOT_SUPPORTED[shape])
+            self._on_unsupported(_NOT_SUPPORTED[shape])
 
     def _triangle(self, ink: Ink, code: int) -> None:
         fill_polygon(self.canvas, ink, self.oldest, self.previous, self.cursor)

@@ -1,30 +1,25 @@
-"""Text at the graphics cursor, after VDU 5. The cursor is the top left pixel of the next character."""
+"""Text at the graphics cursor, after VDU 5."""
 
 import numpy as np
 
 from vdu.canvas import Rectangle
-from vdu.colours import Colours
+from vdu.colours import ColourSettings
+from vdu.cursor import Direction, Movement, reverse
 from vdu.font import Font
-from vdu.graphics import Graphics
-from vdu.movement import Movement, Step, reverse
+from vdu.graphics import Plotter
 
 _NATURAL_SIZE = (8, 8)
 
 
-class GraphicsText:
-    def __init__(self, graphics: Graphics, colours: Colours, font: Font, movement: Movement) -> None:
-        self._graphics = graphics
-        self._colours = colours
-        self._font = font
-        self._movement = movement
-        self.reset()
+class GraphicsWriter:
+    """What prints at the graphics cursor, which is the top left pixel of the next character."""
 
-    def reset(self) -> None:
+    def __init__(self, graphics: Plotter, colours: ColourSettings, font: Font, movement: Movement) -> None:
+        self._graphics, self._colours, self._font, self._movement = graphics, colours, font, movement
         self.size: tuple[int, int] = _NATURAL_SIZE
         self.spacing: tuple[int, int] = _NATURAL_SIZE
 
     def set_size(self, flags: int, width: int, height: int) -> None:
-        """VDU 23,17,7."""
         if flags & 2:
             self.size = width, height
         if flags & 4:
@@ -85,11 +80,11 @@ class GraphicsText:
             rows = 8 * np.arange(y - visible.top, y - visible.bottom + 1) // self.size[1]
             canvas.stamp(ink, glyph.take(rows, 0).take(columns, 1), visible.left, visible.top)
 
-    def _move(self, step: Step, count: int) -> None:
+    def _move(self, step: Direction, count: int) -> None:
         (x, y), (across, down) = self._graphics.cursor, step
         self._graphics.place_cursor(x + across * count * self.spacing[0], y - down * count * self.spacing[1])
 
-    def _step(self, step: Step) -> bool:
+    def _step(self, step: Direction) -> bool:
         """Move by the spacing, and say whether that left the window and so wrapped to the opposite edge."""
         graphics = self._graphics
         window = graphics.canvas.window
@@ -100,7 +95,7 @@ class GraphicsText:
             self._go_to_edge(reverse(step))
         return wraps
 
-    def _go_to_edge(self, step: Step) -> None:
+    def _go_to_edge(self, step: Direction) -> None:
         """Put the character's cell against an edge of the window."""
         (x, y), (across, down), (width, height) = self._graphics.cursor, step, self.size
         left, bottom, right, top = self._graphics.canvas.window

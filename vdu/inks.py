@@ -1,17 +1,19 @@
 """Inks. Every GCOL action, with any colour or pattern, comes to `pixel AND keep EOR flip`."""
 
+from array import array
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from vdu.packing import Mask, Pixels
-from vdu.screen import Bank
+from vdu.formats import Mask, PixelFormat, Pixels
+from vdu.modes import Mode
+from vdu.raster import Raster
 
 Colour = int | Pixels
-"""A pixel value, or a pattern's tile: eight lines as wide as the screen."""
+"""A pixel value, or a pattern's tile: eight lines as long as the raster's stride."""
 
 Offsets = NDArray[np.intp]
 
@@ -19,20 +21,21 @@ _SKIP_OTHER_COLOUR = 8
 
 
 class Ink(Protocol):
-    """Paints places that are already clipped. An offset counts pixels from the top left."""
+    """A way to paint places on a raster, which are already clipped."""
 
-    def point(self, bank: Bank, offset: int) -> None: ...
+    def point(self, raster: Raster, offset: int) -> None: ...
 
-    def points(self, bank: Bank, offsets: Offsets) -> None: ...
+    def points(self, raster: Raster, offsets: Offsets) -> None: ...
 
-    def runs(self, bank: Bank, runs: Iterable[tuple[int, int]]) -> None:
+    def runs(self, raster: Raster, runs: Iterable[tuple[int, int]]) -> None:
         """Paint from each start up to its stop, within one line."""
 
-    def block(self, bank: Bank, lines: slice, columns: slice, mask: Mask | None = None) -> None: ...
+    def block(self, raster: Raster, lines: slice, columns: slice, mask: Mask | None = None) -> None: ...
 
 
-def make_ink(action: int, colour: Colour, other: Colour, all_bits: int) -> Ink:
+def make_ink(action: int, colour: Colour, other: Colour, mode: Mode) -> Ink:
     """The ink for a GCOL action. `other` is the background if this is the foreground, and the reverse."""
+    all_bits = mode.format.all_bits
     inverse = colour ^ all_bits
     keep, flip = (
         (0, colour),  # store
@@ -47,44 +50,44 @@ def make_ink(action: int, colour: Colour, other: Colour, all_bits: int) -> Ink:
     if action & _SKIP_OTHER_COLOUR:
         skipped: Any = (colour == other) * all_bits
         keep, flip = keep | skipped, flip & ~skipped
-    if isinstance(keep, int) and isinstance(flip, int):
-        return plain_ink(keep, flip)
-    return PatternInk(*np.broadcast_arrays(keep, flip))
+    if isinstance(keep, int) and isinstance(flip, int) and (not keep or mode.format.bits <= 8):
+        return _plain_ink(keep, flip, mode.format)
+    return PatternInk(keep, flip, mode)
 
 
-@cache
-def plain_ink(keep: int, flip: int) -> Ink:
-    return MixingInk(keep, flip) if keep else SolidInk(flip)
+@lru_cache(maxsize=4096)
+def _plain_ink(keep: int, flip: int, format: PixelFormat) -> Ink:
+    return MixingInk(keep, flip) if keep else SolidInk(flip, format)
 
 
 class SolidInk:
     """One colour, whatever was there."""
 
-    def __init__(self, value: int) -> None:
+    def __init__(self, value: int, format: PixelFormat) -> None:
         self._value = value
-        self._scalar = np.array(value, np.uint8)
-        self._byte = bytes([value])
+        self._scalar = np.array(value, format.dtype)
+        self._pixel = array(format.dtype.char, [value])
 
-    def point(self, bank: Bank, offset: int) -> None:
-        bank.data[offset] = self._value
+    def point(self, raster: Raster, offset: int) -> None:
+        raster.values[offset] = self._value
 
-    def points(self, bank: Bank, offsets: Offsets) -> None:
-        bank.flat[offsets] = self._scalar
+    def points(self, raster: Raster, offsets: Offsets) -> None:
+        raster.flat[offsets] = self._scalar
 
-    def runs(self, bank: Bank, runs: Iterable[tuple[int, int]]) -> None:
-        view, byte = bank.view, self._byte
+    def runs(self, raster: Raster, runs: Iterable[tuple[int, int]]) -> None:
+        values, pixel = raster.values, self._pixel
         for start, stop in runs:
-            view[start:stop] = byte * (stop - start)
+            values[start:stop] = pixel * (stop - start)
 
-    def block(self, bank: Bank, lines: slice, columns: slice, mask: Mask | None = None) -> None:
+    def block(self, raster: Raster, lines: slice, columns: slice, mask: Mask | None = None) -> None:
         if mask is None:
-            bank.pixels[lines, columns] = self._scalar
+            raster.pixels[lines, columns] = self._scalar
         else:
-            np.copyto(bank.pixels[lines, columns], self._scalar, where=mask)
+            np.copyto(raster.pixels[lines, columns], self._scalar, where=mask)
 
 
 class MixingInk:
-    """One colour, combined with what was there."""
+    """One colour, combined with what was there by a table, and so only for pixels that fit in a byte."""
 
     def __init__(self, keep: int, flip: int) -> None:
         self._keep = np.array(keep, np.uint8)
@@ -92,46 +95,46 @@ class MixingInk:
         self._results: Pixels = np.arange(256, dtype=np.uint8) & self._keep ^ self._flip
         self._table = self._results.tobytes()
 
-    def point(self, bank: Bank, offset: int) -> None:
-        bank.data[offset] = self._table[bank.data[offset]]
+    def point(self, raster: Raster, offset: int) -> None:
+        raster.values[offset] = self._table[raster.values[offset]]
 
-    def points(self, bank: Bank, offsets: Offsets) -> None:
-        bank.flat[offsets] = self._results.take(bank.flat.take(offsets))
+    def points(self, raster: Raster, offsets: Offsets) -> None:
+        raster.flat[offsets] = self._results.take(raster.flat.take(offsets))
 
-    def runs(self, bank: Bank, runs: Iterable[tuple[int, int]]) -> None:
-        view, data, table = bank.view, bank.data, self._table
+    def runs(self, raster: Raster, runs: Iterable[tuple[int, int]]) -> None:
+        values, table = raster.values, self._table
         for start, stop in runs:
-            view[start:stop] = data[start:stop].translate(table)
+            values[start:stop] = values[start:stop].tobytes().translate(table)
 
-    def block(self, bank: Bank, lines: slice, columns: slice, mask: Mask | None = None) -> None:
-        _mix(bank.pixels[lines, columns], self._keep, self._flip, mask)
+    def block(self, raster: Raster, lines: slice, columns: slice, mask: Mask | None = None) -> None:
+        _mix(raster.pixels[lines, columns], self._keep, self._flip, mask)
 
 
 class PatternInk:
-    """An ink that differs from place to place, repeating every eight lines."""
+    """The general ink, which may differ from place to place, repeating every eight lines."""
 
-    def __init__(self, keep: NDArray[Any], flip: NDArray[Any]) -> None:
-        self._keep: Pixels = keep.astype(np.uint8, order="C")
-        self._flip: Pixels = flip.astype(np.uint8, order="C")
+    def __init__(self, keep: ArrayLike, flip: ArrayLike, mode: Mode) -> None:
+        self._keep: Pixels = np.full((8, mode.stride), keep, mode.format.dtype)
+        self._flip: Pixels = np.full((8, mode.stride), flip, mode.format.dtype)
 
-    def point(self, bank: Bank, offset: int) -> None:
+    def point(self, raster: Raster, offset: int) -> None:
         place = offset % self._keep.size
-        bank.data[offset] = bank.data[offset] & self._keep.item(place) ^ self._flip.item(place)
+        raster.values[offset] = raster.values[offset] & self._keep.item(place) ^ self._flip.item(place)
 
-    def points(self, bank: Bank, offsets: Offsets) -> None:
+    def points(self, raster: Raster, offsets: Offsets) -> None:
         places = offsets % self._keep.size
-        bank.flat[offsets] = bank.flat[offsets] & self._keep.take(places) ^ self._flip.take(places)
+        raster.flat[offsets] = raster.flat[offsets] & self._keep.take(places) ^ self._flip.take(places)
 
-    def runs(self, bank: Bank, runs: Iterable[tuple[int, int]]) -> None:
+    def runs(self, raster: Raster, runs: Iterable[tuple[int, int]]) -> None:
         keep, flip = self._keep.ravel(), self._flip.ravel()
         for start, stop in runs:
             first = start % keep.size
             places = slice(first, first + stop - start)
-            _mix(bank.flat[start:stop], keep[places], flip[places], None)
+            _mix(raster.flat[start:stop], keep[places], flip[places], None)
 
-    def block(self, bank: Bank, lines: slice, columns: slice, mask: Mask | None = None) -> None:
+    def block(self, raster: Raster, lines: slice, columns: slice, mask: Mask | None = None) -> None:
         rows = np.arange(lines.start, lines.stop) % 8
-        _mix(bank.pixels[lines, columns], self._keep[rows, columns], self._flip[rows, columns], mask)
+        _mix(raster.pixels[lines, columns], self._keep[rows, columns], self._flip[rows, columns], mask)
 
 
 def _mix(pixels: Pixels, keep: Pixels, flip: Pixels, mask: Mask | None) -> None:

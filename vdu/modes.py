@@ -1,42 +1,36 @@
-"""The numbered screen modes."""
+"""Screen modes: what one is, and those that have numbers."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-CELL_WIDTH = 8
-GLYPH_HEIGHT = 8
+from vdu.formats import FORMATS, PixelFormat
+
+CELL_WIDTH = GLYPH_HEIGHT = 8
 
 
 class Mode(NamedTuple):
+    """The size, depth and nature of a raster. Nothing follows from its number."""
+
     number: int
     width: int
     height: int
     x_shift: int
     """A pixel is 2**x_shift graphics units wide."""
     y_shift: int
-    bits: int
-    """Bits in a pixel's value."""
-
-    @property
-    def teletext(self) -> bool:
-        return self.number == 7
+    format: PixelFormat
+    cell_height: int = GLYPH_HEIGHT
+    copies: int = 1
+    """How many times each pixel is stored: the video chip cannot go slowly enough for the widest."""
+    spare_lines: int = 0
+    """Lines that a bank has room for, beyond those shown."""
+    teletext: bool = False
+    striped: bool = False
+    """Rows of text are parted by the BBC Micro's blank lines, which hold pixel value 2."""
+    wide_patterns: bool = False
+    """Colour patterns are made for pixels in pairs."""
 
     @property
     def text_only(self) -> bool:
-        return self.number in (3, 6, 7)
-
-    @property
-    def striped(self) -> bool:
-        """Whether rows of text are parted by the BBC Micro's blank lines, which hold pixel value 2."""
-        return self.number in (3, 6)
-
-    @property
-    def copies(self) -> int:
-        """How many times each pixel is stored: the video chip cannot go slowly enough for the widest."""
-        return 2 if self.number in (2, 4, 5, 10) else 1
-
-    @property
-    def cell_height(self) -> int:
-        return {250: 10, 896: 16}.get(self.height, GLYPH_HEIGHT)
+        return self.teletext or self.striped
 
     @property
     def columns(self) -> int:
@@ -47,19 +41,18 @@ class Mode(NamedTuple):
         return self.height // self.cell_height
 
     @property
-    def highest_colour(self) -> int:
-        """With 256 colours the other two bits are the tint."""
-        return 1 if self.striped else min(63, (1 << self.bits) - 1)
+    def row_bytes(self) -> int:
+        """A row takes whole words of memory."""
+        return (self.width * self.format.bits * self.copies + 31) // 32 * 4
 
     @property
-    def row_bytes(self) -> int:
-        return self.width * self.bits * self.copies // 8
+    def stride(self) -> int:
+        """How many pixels a row has room for."""
+        return self.row_bytes * 8 // (self.format.bits * self.copies)
 
     @property
     def bank_bytes(self) -> int:
-        """Modes of 250 lines take the room of 256, and teletext takes that twice over, to flash."""
-        lines = 256 if self.height == 250 else self.height
-        return self.row_bytes * lines * (2 if self.teletext else 1)
+        return self.row_bytes * (self.height + self.spare_lines)
 
     @property
     def aspect(self) -> tuple[int, int]:
@@ -88,14 +81,28 @@ _FAMILIES = (
     (360, 480, 2, 1, {47: 8}),
     (320, 480, 2, 1, {48: 4, 49: 8}),
 )
+_NEEDS_MONO_MONITOR = 23
+_ODDITIES: tuple[tuple[tuple[int, ...], dict[str, Any]], ...] = (
+    ((0,), {"wide_patterns": True}),
+    ((2, 4, 5, 10), {"copies": 2}),
+    ((3, 6, 7, 11, 14, 17), {"cell_height": 10, "spare_lines": 6}),
+    ((3, 6), {"striped": True, "format": PixelFormat(2, highest_colour=1)}),
+    ((7,), {"teletext": True, "spare_lines": 6 + 256}),  # Room for a second picture, to flash.
+    ((_NEEDS_MONO_MONITOR,), {"cell_height": 16}),
+)
 
 MODES = {
-    number: Mode(number, width, height, x_shift, y_shift, bits)
+    number: Mode(number, width, height, x_shift, y_shift, FORMATS[bits])._replace(
+        **{
+            name: value
+            for numbers, fields in _ODDITIES
+            if number in numbers
+            for name, value in fields.items()
+        }
+    )
     for width, height, x_shift, y_shift, depths in _FAMILIES
     for number, bits in depths.items()
 }
-
-_NEEDS_MONO_MONITOR = 23
 
 
 def selectable_mode(number: int) -> Mode:

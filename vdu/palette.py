@@ -1,5 +1,6 @@
-"""The palette: which colour each pixel value shows, in each phase of flashing."""
+"""The palette."""
 
+from enum import IntEnum
 from functools import cache
 
 import numpy as np
@@ -12,11 +13,16 @@ Phases = tuple[Rgb, Rgb]
 
 BLACK: Rgb = (0, 0, 0)
 
-BOTH_PHASES, FIRST_PHASE, SECOND_PHASE, BORDER, POINTER = 16, 17, 18, 24, 25
 _SUPREMACY = 128  # for mixing with outside video
 
 EYE_WEIGHTS = (2, 4, 1)
 """How much an error in red, green and blue counts."""
+
+
+class PaletteKind(IntEnum):
+    """What VDU 19's second parameter sets, above the sixteen standard colours."""
+
+    BOTH_PHASES, FIRST_PHASE, SECOND_PHASE, BORDER, POINTER = 16, 17, 18, 24, 25
 
 
 def _primary(number: int) -> Rgb:
@@ -45,45 +51,51 @@ def _tinted(value: int) -> Phases:
 
 
 @cache
-def default_palette(mode: Mode) -> tuple[Phases, ...]:
-    if mode.bits == 8:
+def _default_palette(mode: Mode) -> tuple[Phases, ...]:
+    if mode.format.has_tints:
         return tuple(map(_tinted, range(256)))
     if mode.teletext:
         return tuple(_physical(value & 7) for value in range(16))
     if mode.striped:
         return tuple(map(_physical, (0, 7, 0, 7)))
-    return tuple(map(_physical, {1: (0, 7), 2: (0, 1, 3, 7), 4: range(16)}[mode.bits]))
+    return tuple(map(_physical, {1: (0, 7), 2: (0, 1, 3, 7), 4: range(16)}[mode.format.bits]))
 
 
 class Palette:
+    """The colour that each pixel value shows, in each phase of flashing."""
+
     def __init__(self, mode: Mode) -> None:
         self.revision = 0
         self.pointer: list[Phases] = [_physical(number) for number in (0, 6, 4, 1)]
         self.reset(mode)
 
     def reset(self, mode: Mode) -> None:
-        self._mode = mode
-        self.entries = list(default_palette(mode))
+        self._mode, self._format = mode, mode.format
+        self._entries = list(_default_palette(mode))
         self.border: Phases = (BLACK, BLACK)
-        self._errors: NDArray[np.int64] | None = None
+        self._errors: list[NDArray[np.int32]] = []
 
     @property
     def flashes(self) -> bool:
-        return any(first != second for first, second in self.entries)
+        return any(first != second for first, second in self._entries)
 
     def entry(self, logical: int) -> Phases:
-        return self.entries[logical & (255 if self._mode.bits == 8 else self._mode.highest_colour)]
+        return self._entries[logical & (255 if self._format.has_tints else self._format.highest_colour)]
 
     def phase(self, phase: int) -> list[Rgb]:
-        return [entry[phase] for entry in self.entries]
+        return [entry[phase] for entry in self._entries]
 
     def match(self, colour: Rgb, *, furthest: bool = False) -> int:
         """The pixel value that looks most like a colour, or least."""
-        if self._errors is None:
-            # By gun, level wanted and pixel value.
-            guns = np.array(self.phase(0)[: 2 if self._mode.striped else None]).T[:, None]
-            self._errors = (np.arange(256)[:, None] - guns) ** 2 * np.array(EYE_WEIGHTS)[:, None, None]
-        errors = self._errors[0, colour[0]] + self._errors[1, colour[1]] + self._errors[2, colour[2]]
+        if not self._errors:
+            # For each gun, by level wanted and pixel value.
+            guns = np.array(self.phase(0)[: 2 if self._mode.striped else None], np.int32).T
+            levels = np.arange(256, dtype=np.int32)[:, None]
+            self._errors = [
+                (levels - gun) ** 2 * weight for gun, weight in zip(guns, EYE_WEIGHTS, strict=True)
+            ]
+        reds, greens, blues = self._errors
+        errors = reds[colour[0]] + greens[colour[1]] + blues[colour[2]]
         return int(errors.argmax() if furthest else errors.argmin())
 
     def set(self, logical: int, physical: int, red: int, green: int, blue: int) -> None:
@@ -91,28 +103,28 @@ class Palette:
         if self._mode.teletext:
             return
         self.revision += 1
-        self._errors = None
+        self._errors = []
         colour = red, green, blue
         physical &= ~_SUPREMACY
-        if physical == BORDER:
+        if physical == PaletteKind.BORDER:
             self.border = colour, colour
-        elif physical == POINTER:
+        elif physical == PaletteKind.POINTER:
             self.pointer[logical & 3] = colour, colour
-        elif physical < BOTH_PHASES:
-            first, second = _physical(physical & 7 if self._mode.bits == 8 else physical)
+        elif physical < PaletteKind.BOTH_PHASES:
+            first, second = _physical(physical & 7 if self._format.has_tints else physical)
             self._set_phase(logical, 0, first)
             self._set_phase(logical, 1, second)
         else:
-            if physical in (BOTH_PHASES, FIRST_PHASE):
+            if physical in (PaletteKind.BOTH_PHASES, PaletteKind.FIRST_PHASE):
                 self._set_phase(logical, 0, colour)
-            if physical in (BOTH_PHASES, SECOND_PHASE):
+            if physical in (PaletteKind.BOTH_PHASES, PaletteKind.SECOND_PHASE):
                 self._set_phase(logical, 1, colour)
 
     def _set_phase(self, logical: int, phase: int, colour: Rgb) -> None:
-        if self._mode.bits == 8:
+        if self._format.has_tints:
             changes = {value: _with_top_bits(value, colour) for value in range(logical & 15, 256, 16)}
         else:
-            changes = {logical & self._mode.highest_colour: colour}
+            changes = {logical & self._format.highest_colour: colour}
         for value, shown in changes.items():
-            first, second = self.entries[value]
-            self.entries[value] = (first, shown) if phase else (shown, second)
+            first, second = self._entries[value]
+            self._entries[value] = (first, shown) if phase else (shown, second)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vdu.cells import Box, shift
-from vdu.font import bits_of, built_in_glyphs, drawn_glyphs
-from vdu.packing import Mask, Pixels
-from vdu.screen import Screen
+from vdu.font import bits_of, drawn_glyphs
+from vdu.formats import Mask, Pixels
+from vdu.raster import Raster
 
 COLUMNS, ROWS, CELL_HEIGHT = 40, 25, 10
 SPACE = 32
@@ -29,7 +29,9 @@ _LETTERS, _CONTIGUOUS_MOSAICS, _SEPARATED_MOSAICS = 0, 128, 256
 WHOLE, TOP_HALF, BOTTOM_HALF = range(3)
 
 
-class Cell(NamedTuple):
+class TeletextCell(NamedTuple):
+    """What one cell shows."""
+
     shape: int
     part: int
     foreground: int
@@ -37,7 +39,7 @@ class Cell(NamedTuple):
     flashing: bool
 
 
-def lay_out_row(codes: bytes, lower: bool) -> Iterator[Cell]:
+def lay_out_row(codes: bytes, lower: bool) -> Iterator[TeletextCell]:
     """What each cell of a row shows. A lower row holds the bottom halves of double height."""
     foreground, background = 7, 0
     mosaics = flashing = concealed = double = holding = False
@@ -58,9 +60,7 @@ def lay_out_row(codes: bytes, lower: bool) -> Iterator[Cell]:
         elif code == _HOLD:
             holding = True
         elif code == previous and code in (_END_BOX, _START_BOX):
-            boxed = (
-                8 if code == _START_BOX else 0
-            )  # Subtitles get their own pixel values, in the same colours.
+            boxed = 8 if code == _START_BOX else 0  # Subtitles have their own pixel values.
 
         if code < SPACE:
             shape = held = held if holding else SPACE
@@ -71,7 +71,7 @@ def lay_out_row(codes: bytes, lower: bool) -> Iterator[Cell]:
         if concealed or (lower and not double):
             shape = SPACE
         part = (BOTTOM_HALF if lower else TOP_HALF) if double else WHOLE
-        yield Cell(shape, part, foreground + boxed, background + boxed, flashing)
+        yield TeletextCell(shape, part, foreground + boxed, background + boxed, flashing)
 
         # These act from the next.
         if code in _LETTER_COLOURS:
@@ -95,13 +95,11 @@ def _blocks(code: int) -> int:
 def _shapes() -> Mask:
     """Every shape's pixels, by part."""
     whole = np.zeros((_SEPARATED_MOSAICS + 128, CELL_HEIGHT, 8), np.bool_)
-    letters = built_in_glyphs() | drawn_glyphs("teletext.txt")
+    letters = drawn_glyphs() | drawn_glyphs("teletext.txt")
     for code in range(SPACE, 128):
         whole[code, 1:9] = bits_of(letters[code])
         blocks = (_blocks(code) >> np.arange(6) & 1).reshape(3, 2)
-        whole[[_CONTIGUOUS_MOSAICS + code, _SEPARATED_MOSAICS + code]] = blocks.repeat((3, 4, 3), 0).repeat(
-            4, 1
-        )
+        whole[_CONTIGUOUS_MOSAICS + code :: 128] = blocks.repeat((3, 4, 3), 0).repeat(4, 1)
     whole[_SEPARATED_MOSAICS:, (2, 6, 9)] = whole[_SEPARATED_MOSAICS:, :, (0, 4)] = False
     lines = np.arange(2 * CELL_HEIGHT)
     tall = whole[:, lines // 2] | whole[:, np.minimum((lines + 1) // 2, CELL_HEIGHT - 1)]
@@ -120,19 +118,18 @@ def nearest_character(shape: int, part: int) -> str:
 
 
 class Teletext:
-    """The surface that text is written on. Rows are painted when the pixels are next needed."""
+    """The surface in MODE 7, which keeps the codes. Rows are painted when the pixels are next needed."""
 
-    def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+    def __init__(self, raster: Raster) -> None:
+        self._raster = raster
         self._codes = bytearray(b" " * (COLUMNS * ROWS))
         self._page: Pixels = np.frombuffer(self._codes, np.uint8).reshape(ROWS, COLUMNS)
         self._painted: list[tuple[bytes, bool] | None] = [None] * ROWS
         self._painted_page = b""
-        self.cells: list[list[Cell]] = [[] for _ in range(ROWS)]
+        self.cells: list[list[TeletextCell]] = [[] for _ in range(ROWS)]
         """As last painted."""
         self.flashing_rows: dict[int, Pixels] = {}
         """How each row that flashes looks while its flashing cells are hidden."""
-        screen.settle = self._paint
 
     def write(self, column: int, row: int, characters: bytes) -> None:
         start = row * COLUMNS + column
@@ -150,8 +147,7 @@ class Teletext:
         shift(codes, across, down)
         (codes.T if across else codes)[0 if across + down > 0 else -1] = SPACE
 
-    def scroll_screen(self, down: int) -> None:
-        self._screen.scroll(-down * CELL_HEIGHT)
+    def follow_hardware_scroll(self, down: int) -> None:
         self._forget(range(ROWS))
         self.scroll(Box(0, 0, COLUMNS - 1, ROWS - 1), 0, down)
 
@@ -163,7 +159,7 @@ class Teletext:
     def _part(self, box: Box) -> Pixels:
         return self._page[box.top : box.bottom + 1, box.left : box.right + 1]
 
-    def _paint(self) -> None:
+    def settle(self) -> None:
         if self._painted_page == self._codes:
             return
         self._painted_page = page = bytes(self._codes)
@@ -175,11 +171,11 @@ class Teletext:
                 self._paint_row(row, list(lay_out_row(codes, lower)))
             lower = not lower and (_DOUBLE_HEIGHT in codes or _DOUBLE_HEIGHT + 128 in codes)
 
-    def _paint_row(self, row: int, cells: list[Cell]) -> None:
+    def _paint_row(self, row: int, cells: list[TeletextCell]) -> None:
         self.cells[row] = cells
         shapes, parts, foregrounds, backgrounds, flashing = np.array(cells).T
         masks = _shapes()[parts, shapes].transpose(1, 0, 2).reshape(CELL_HEIGHT, -1)
-        pixels = self._screen.drawn.pixels[row * CELL_HEIGHT : (row + 1) * CELL_HEIGHT]
+        pixels = self._raster.pixels[row * CELL_HEIGHT : (row + 1) * CELL_HEIGHT]
         pixels[:] = np.where(masks, foregrounds.repeat(8), backgrounds.repeat(8))
         self.flashing_rows.pop(row, None)
         if flashing.any():

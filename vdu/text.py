@@ -3,26 +3,29 @@
 from collections.abc import Callable
 
 from vdu.cells import Box, Surface
-from vdu.movement import Movement, Step, reverse
-from vdu.screen import Screen
+from vdu.cursor import Direction, Movement, reverse
+from vdu.modes import Mode
+from vdu.screen import ScreenMemory
 
 _SCROLL_DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
-class Text:
-    """`column` and `row` are on the screen. POS and VPOS are in the window, and turn with the flags."""
+class TextWriter:
+    """What prints at the text cursor, and moves it about its window.
+
+    `column` and `row` are on the screen. POS and VPOS are in the window, and turn with the movement flags.
+    """
 
     def __init__(
-        self, screen: Screen, surface: Surface, movement: Movement, page_full: Callable[[], None]
+        self,
+        mode: Mode,
+        surface: Surface,
+        movement: Movement,
+        page_full: Callable[[], object],
+        memory: ScreenMemory | None,
     ) -> None:
-        self._screen = screen
-        self._movement = movement
-        self._page_full = page_full
-        self.reset(surface)
-
-    def reset(self, surface: Surface) -> None:
-        mode = self._screen.mode
-        self._surface = surface
+        self._surface, self._movement, self._page_full, self._memory = surface, movement, page_full, memory
+        self._cell_height = mode.cell_height
         self._whole_screen = Box(0, 0, mode.columns - 1, mode.rows - 1)
         self.paged = False
         self.newline_pending = False
@@ -50,7 +53,6 @@ class Text:
         return self._distance(self._movement.onward)
 
     def character(self) -> int:
-        """OS_Byte 135."""
         return self._surface.read(self.column, self.row)
 
     # Characters
@@ -75,7 +77,6 @@ class Text:
                     self._newline()
 
     def delete(self) -> None:
-        """VDU 127."""
         if self._movement.advances:
             self.back()
         self._surface.clear(Box(self.column, self.row, self.column, self.row))
@@ -83,7 +84,6 @@ class Text:
     # Moving
 
     def back(self) -> None:
-        """VDU 8."""
         if self.newline_pending:
             self.newline_pending = False
         elif not self._step(reverse(self._movement.along)):
@@ -91,34 +91,29 @@ class Text:
             self.up()
 
     def forward(self) -> None:
-        """VDU 9."""
         if self.newline_pending:
             self._newline()
         if not self._step(self._movement.along):
             self._newline()
 
     def down(self) -> None:
-        """VDU 10."""
         if self.paged:
             self._count_line()
         self._change_row(self._movement.onward)
 
     def up(self) -> None:
-        """VDU 11."""
         self._change_row(reverse(self._movement.onward))
 
     def start_of_row(self) -> None:
-        """VDU 13."""
         self.newline_pending = False
         self._go_to_edge(reverse(self._movement.along))
 
     def home(self) -> None:
-        """VDU 30."""
         self.column, self.row = self._cell(0, 0)
         self.newline_pending = False
 
     def tab(self, pos: int, vpos: int) -> None:
-        """VDU 31. The machine tests only the window's right and bottom edges, whichever way it counts."""
+        """The machine tests only the window's right and bottom edges, whichever way it counts."""
         for overhang in (False, True) if self._movement.delays_newline else (False,):
             column, row = self._cell(pos - overhang, vpos)
             if 0 <= column <= self.window.right and 0 <= row <= self.window.bottom:
@@ -126,7 +121,6 @@ class Text:
                 return
 
     def change_movement(self, flip: int, keep: int) -> None:
-        """VDU 23,16."""
         self._movement.set(self._movement.flags & keep ^ flip)
         if self.newline_pending and not self._movement.delays_newline:
             self._newline()
@@ -134,7 +128,6 @@ class Text:
     # The window
 
     def set_window(self, left: int, bottom: int, right: int, top: int) -> None:
-        """VDU 28."""
         self.windowed = True
         if left <= right <= self._whole_screen.right and top <= bottom <= self._whole_screen.bottom:
             self.window = Box(left, top, right, bottom)
@@ -147,21 +140,19 @@ class Text:
         self.home()
 
     def clear(self) -> None:
-        """VDU 12."""
-        if not self.windowed:
-            self._screen.rewind()
+        if self._memory and not self.windowed:
+            self._memory.rewind()
         self._surface.clear(self.window)
         self.start_page()
         self.home()
 
     def scroll(self, whole_screen: int, direction: int, by_byte: int) -> None:
-        """VDU 23,7."""
         along, onward = self._movement.along, self._movement.onward
         step = (*_SCROLL_DIRECTIONS, along, reverse(along), onward, reverse(onward))[direction & 7]
         self._scroll(step, whole_screen=bool(whole_screen), by_byte=bool(by_byte))
 
     def clear_between(self, start: tuple[int, int, int], end: tuple[int, int, int]) -> None:
-        """VDU 23,8: clear in reading order, up to but not including the end. Each is a base and offsets."""
+        """Clear in reading order, up to but not including the end. Each is a base and offsets."""
         (pos, first), (end_pos, last) = self._place(*start), self._place(*end)
         for vpos in range(first, last + 1):
             stop = end_pos if vpos == last else self.width
@@ -173,12 +164,10 @@ class Text:
     # Paged mode
 
     def set_paged(self, paged: bool) -> None:
-        """VDU 14 and 15."""
         self.paged = paged
         self.start_page()
 
     def start_page(self) -> None:
-        """The user has seen what is on the screen."""
         self._lines_unseen = 0
 
     def _count_line(self) -> None:
@@ -193,7 +182,7 @@ class Text:
         self.start_of_row()
         self.down()
 
-    def _step(self, step: Step) -> bool:
+    def _step(self, step: Direction) -> bool:
         """Move one cell, unless the cursor is at that edge of the window or past it."""
         across, down = step
         left, top, right, bottom = self.window
@@ -207,7 +196,7 @@ class Text:
             self.row += down
         return True
 
-    def _change_row(self, step: Step) -> None:
+    def _change_row(self, step: Direction) -> None:
         if self._step(step):
             return
         if self._movement.scrolls:
@@ -215,26 +204,27 @@ class Text:
         else:
             self._go_to_edge(reverse(step))
 
-    def _go_to_edge(self, step: Step) -> None:
+    def _go_to_edge(self, step: Direction) -> None:
         across, down = step
         if across:
             self.column = self.window.right if across > 0 else self.window.left
         else:
             self.row = self.window.bottom if down > 0 else self.window.top
 
-    def _scroll(self, step: Step, *, whole_screen: bool = False, by_byte: bool = False) -> None:
+    def _scroll(self, step: Direction, *, whole_screen: bool = False, by_byte: bool = False) -> None:
         across, down = step
-        if down and (whole_screen or not self.windowed):
-            self._surface.scroll_screen(down)
+        if down and self._memory and (whole_screen or not self.windowed):
+            self._memory.scroll(-down * self._cell_height)
+            self._surface.follow_hardware_scroll(down)
         else:
             box = self._whole_screen if whole_screen else self.window
             self._surface.scroll(box, across, down, by_byte=by_byte)
 
-    def _extent(self, step: Step) -> int:
+    def _extent(self, step: Direction) -> int:
         left, top, right, bottom = self.window
         return right - left + 1 if step[0] else bottom - top + 1
 
-    def _distance(self, step: Step) -> int:
+    def _distance(self, step: Direction) -> int:
         """How many such steps the cursor is from the home corner."""
         column, row = self._cell(0, 0)
         return (self.column - column) * step[0] + (self.row - row) * step[1]

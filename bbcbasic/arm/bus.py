@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bbcbasic.arm.faults import data_abort
 from bbcbasic.arm.shifter import rotate
 from bbcbasic.riscos.memory import SCREEN_BASE, Memory
-from vdu.screen import ADDRESS_SPACE
+from vdu import ADDRESS_SPACE
 
 WORDS = [struct.Struct(f"<{count}I") for count in range(17)]
 """The layout of each number of words that one instruction can move."""

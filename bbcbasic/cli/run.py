@@ -159,7 +159,7 @@ class Run:
             return TerminalFrontEnd(machine, name, how_to_play)
         text = (HeadlessFrontEnd if kind == "headless" else TextFrontEnd)(machine, name)
         if not (options.screenshot or options.record or options.vdu_log):
-            text.warn_of_unseen_drawing()
+            text.warns_of_unseen_drawing = True
         return text
 
     # Running

@@ -3,7 +3,7 @@
 from math import gcd
 from typing import NamedTuple
 
-from vdu.modes import Mode
+from vdu import Mode
 
 Size = tuple[int, int]
 

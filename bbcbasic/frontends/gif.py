@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
+
+from vdu import Picture
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
@@ -12,9 +13,6 @@ if TYPE_CHECKING:
 SHORTEST_DELAY = 2
 """In centiseconds. Browsers slow anything shorter down to a tenth of a second."""
 LONGEST_DELAY = 65535
-
-Colours = NDArray[np.uint32]
-"""A picture whose pixels are 0xRRGGBB, with at most 256 different ones."""
 
 _LEAVE_IN_PLACE = 1
 _TRAILER = b";"
@@ -25,12 +23,12 @@ class GifWriter:
 
     def __init__(self, file: "SupportsWrite[bytes]") -> None:
         self._file = file
-        self._written: Colours | None = None
-        self._held: Colours | None = None
+        self._written: Picture | None = None
+        self._held: Picture | None = None
         self._held_since = 0
 
-    def add(self, picture: Colours, centiseconds: int) -> None:
-        """Show `picture` from this time on. All pictures have one size, and times never go back."""
+    def add(self, picture: Picture, centiseconds: int) -> None:
+        """Show `picture` from then on. Pictures have one size and up to 256 colours; times never go back."""
         if self._held is None:
             self._write_header(picture)
             self._held_since = centiseconds
@@ -48,11 +46,11 @@ class GifWriter:
             self._write_frame(self._held, max(centiseconds - self._held_since, SHORTEST_DELAY))
             self._file.write(_TRAILER)
 
-    def _write_header(self, picture: Colours) -> None:
+    def _write_header(self, picture: Picture) -> None:
         header, _ = GifImagePlugin.getheader(_indexed(picture), info={"loop": 0})
         self._file.write(b"".join(header))
 
-    def _write_frame(self, picture: Colours, delay: int) -> None:
+    def _write_frame(self, picture: Picture, delay: int) -> None:
         while delay:
             part = delay if delay <= LONGEST_DELAY else min(LONGEST_DELAY, delay - SHORTEST_DELAY)
             rows, columns = self._changed_part(picture)
@@ -67,7 +65,7 @@ class GifWriter:
             self._written = picture
             delay -= part
 
-    def _changed_part(self, picture: Colours) -> tuple[slice, slice]:
+    def _changed_part(self, picture: Picture) -> tuple[slice, slice]:
         """The smallest rectangle that holds every change; a frame cannot be less than one pixel."""
         if self._written is None:
             return slice(0, picture.shape[0]), slice(0, picture.shape[1])
@@ -78,7 +76,7 @@ class GifWriter:
         return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
 
 
-def _indexed(picture: Colours) -> Image.Image:
+def _indexed(picture: Picture) -> Image.Image:
     colours = np.unique(picture)
     image = Image.fromarray(np.searchsorted(colours, picture).astype(np.uint8))
     image.putpalette(b"".join(int(colour).to_bytes(3) for colour in colours))

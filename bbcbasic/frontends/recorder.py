@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bbcbasic.frontends.geometry import Size, natural_size, place
-from bbcbasic.frontends.gif import Colours, GifWriter
+from bbcbasic.frontends.gif import GifWriter
 from bbcbasic.riscos.clock import TICK
 from bbcbasic.riscos.machine import Machine
+from vdu import Picture
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
@@ -33,18 +34,18 @@ class Recorder:
         clock = self._machine.clock
         return int(clock.now() / clock.speed) // TICK
 
-    def _picture(self) -> Colours:
+    def _picture(self) -> Picture:
         """The screen on the canvas, whose size the first frame's mode decides."""
         vdu = self._machine.vdu
-        mode = vdu.screen.mode
-        pixels, palette = vdu.display.frame(self._machine.clock.now() // TICK)
+        mode = vdu.display.mode
+        frame = vdu.display.frame(self._machine.clock.now() // TICK)
         width, height = self._canvas = self._canvas or natural_size(mode)
-        box = place(mode, (pixels.shape[1], pixels.shape[0]), (width, height))
-        rows = np.arange(box.height) * pixels.shape[0] // box.height
-        columns = np.arange(box.width) * pixels.shape[1] // box.width
-        colours = np.array([red << 16 | green << 8 | blue for red, green, blue in palette], np.uint32)
-        # A GIF frame has 256 colours, so the border must use one of the palette's.
-        picture = np.full((height, width), colours.min() if len(colours) == 256 else 0, np.uint32)
-        shown = colours[pixels].take(columns, axis=1).take(rows, axis=0)
+        box = place(mode, (frame.shape[1], frame.shape[0]), (width, height))
+        rows = np.arange(box.height) * frame.shape[0] // box.height
+        columns = np.arange(box.width) * frame.shape[1] // box.width
+        # A GIF frame has 256 colours, which may leave no room for a black border.
+        is_full = frame.all() and len(np.unique(frame)) >= 256
+        picture = np.full((height, width), frame.min() if is_full else 0, np.uint32)
+        shown = frame.take(columns, axis=1).take(rows, axis=0)
         picture[box.top : box.top + box.height, box.left : box.left + box.width] = shown
         return picture

@@ -191,7 +191,7 @@ class TerminalFrontEnd(FrontEnd):
 
     def draw(self, centiseconds: int) -> None:
         columns, rows = self._size = self._measure()
-        screen_rows = self.machine.vdu.screen.mode.rows
+        screen_rows = self.machine.vdu.display.mode.rows
         # The status line gives way where its row would let the whole screen in.
         room = rows if rows in (screen_rows, (screen_rows + 1) // 2, 1) else rows - 1
         self._view = self._layout.view(self.machine.vdu, centiseconds, columns, room)
@@ -285,7 +285,7 @@ class TerminalFrontEnd(FrontEnd):
             return
         mouse = self.machine.mouse
         (left, top), (columns, rows) = self._view.corner, self._view.whole
-        width, height = size_in_units(self.machine.vdu.screen.mode)
+        width, height = size_in_units(self.machine.vdu.display.mode)
         column = min(max(pointer.column - self._painter.margin + left, 0), columns - 1)
         row = min(max(pointer.row + top, 0), rows - 1)
         mouse.move(int((column + 0.5) * width / columns), int((rows - row - 0.5) * height / rows))

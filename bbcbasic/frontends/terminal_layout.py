@@ -33,10 +33,9 @@ class View(NamedTuple):
 
 
 class _Screen(NamedTuple):
-    pixels: NDArray[np.uint8]
-    colours: Plane
+    pixels: Plane
     paper: int
-    """The pixel value that thin lines are to stand out from."""
+    """The colour that thin lines are to stand out from."""
     characters: Plane
     foreground: Plane
     background: Plane
@@ -99,8 +98,8 @@ def _scrolled(start: int, room: int, inked: NDArray[np.bool_], cursor: int | Non
 
 
 def _read(vdu: Vdu, centiseconds: int) -> _Screen:
-    pixels, palette = vdu.display.frame(centiseconds, cursor=False)
-    colours = np.array([red << 16 | green << 8 | blue for red, green, blue in palette], np.int32)
+    pixels = vdu.display.frame(centiseconds, cursor=False).view(np.int32)
+    colours, counts = np.unique(pixels[::3, ::5], return_counts=True)
     cells = vdu.display.cells(centiseconds)
     characters = cells.characters.astype(np.int32)
     is_picture = (characters == 0) | (characters > _LAST_TEXT)
@@ -110,11 +109,10 @@ def _read(vdu: Vdu, centiseconds: int) -> _Screen:
     is_picture |= is_stroke & is_picture.any(axis=1, keepdims=True) & ~has_words
     return _Screen(
         pixels,
-        colours,
-        int(np.bincount(pixels[::3, ::5].ravel()).argmax()),
+        int(colours[counts.argmax()]),
         characters,
-        colours[cells.foreground],
-        colours[cells.background],
+        cells.foreground.view(np.int32),
+        cells.background.view(np.int32),
         (characters != SPACE) & ~is_picture,
         is_picture,
     )
@@ -122,7 +120,7 @@ def _read(vdu: Vdu, centiseconds: int) -> _Screen:
 
 def _is_better_halved(screen: _Screen, rows: int, cursor: tuple[int, int] | None) -> bool:
     """For a screen of graphics; and for a game made of text, which has no cursor to follow."""
-    drawn = screen.is_picture | (screen.background != screen.colours[screen.paper]) & ~screen.is_text
+    drawn = screen.is_picture | (screen.background != screen.paper) & ~screen.is_text
     if drawn.sum() > screen.is_text.sum():
         return True
     used = np.flatnonzero((drawn | screen.is_text).any(axis=1))
@@ -149,7 +147,7 @@ def _halved(screen: _Screen, width: int, room: int, cursor: tuple[int, int] | No
     cells, rows_to_a_row = _evened(cells), 2
     if len(cells) > 2 * room and rows > _USUAL_ROWS:  # the tall modes need halving again
         upper, lower = cells[::2], cells[1::2]
-        cells, rows_to_a_row = _evened(np.where(upper == screen.colours[screen.paper], lower, upper)), 4
+        cells, rows_to_a_row = _evened(np.where(upper == screen.paper, lower, upper)), 4
     characters, foreground, background = _paired(cells.repeat(width, axis=1))
     wanted = screen.is_text.copy()
     if cursor:
@@ -194,5 +192,4 @@ def _sampled(screen: _Screen, columns: int, rows: int) -> Plane:
     blocks = pixels[: rows * tall, : columns * wide].reshape(rows, tall, columns, wide)
     middle = blocks[:, tall // 2, :, wide // 2]
     any_ink = (blocks ^ screen.paper).max(axis=1).max(axis=2) ^ screen.paper
-    colours: Plane = screen.colours[np.where(middle == screen.paper, any_ink, middle)]
-    return colours
+    return np.where(middle == screen.paper, any_ink, middle)

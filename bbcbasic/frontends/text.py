@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from bbcbasic.frontends.base import FrontEnd
@@ -13,7 +12,6 @@ from bbcbasic.riscos.machine import Machine
 if TYPE_CHECKING:
     from bbcbasic.frontends.recorder import Recorder
 
-_CLG, _PLOT = 16, 25
 _UNSEEN = "bbcrun: this program draws, but only its text is shown; --screenshot=FILE.png saves the picture"
 _LONGEST_SLEEP = 0.25
 """Windows notices Ctrl-C only between sleeps."""
@@ -24,23 +22,17 @@ _PIPE_GRACE = 1.0
 class TextFrontEnd(FrontEnd):
     """On the real clock."""
 
+    warns_of_unseen_drawing = False
+
     def __init__(self, machine: Machine, name: str) -> None:
         super().__init__(machine, name)
         self.input = StandardInput()
         self.echoes_typing = self.input.is_terminal and self.printout.is_terminal
         self.live = not machine.clock.virtual
 
-    def warn_of_unseen_drawing(self) -> None:
-        """Say so at the first PLOT or CLG, and then step out of their way."""
-        vdu = self.machine.vdu
-        drawing: dict[int, Callable[..., None]] = {_CLG: vdu.graphics.clear, _PLOT: vdu.graphics.plot}
-
-        def first_drawing(code: int, *parameters: int) -> None:
-            vdu.stream.connect(drawing)
+    def note_drawing(self) -> None:
+        if self.warns_of_unseen_drawing:
             self.notice(_UNSEEN)
-            drawing[code](*parameters)
-
-        vdu.stream.connect({code: partial(first_drawing, code) for code in drawing})
 
     def show_text(self, text: bytes) -> None:
         self.printout.write(text)

@@ -18,7 +18,7 @@ from bbcbasic.frontends.window_keys import WindowKeys
 from bbcbasic.frontends.x_server import XServer
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.mouse import ADJUST, MENU, SELECT
-from vdu.display import Frame
+from vdu import Picture
 
 _POLL = 0.008
 """Seconds between looks for events. pygame's own timed wait looks every millisecond, at more cost."""
@@ -43,7 +43,7 @@ class WindowFrontEnd(FrontEnd):
         self._resized_by_user = False
         self._size = (0, 0)
         self._box = Placement(0, 0, *USUAL_SIZE)
-        self._frame: Frame | None = None
+        self._frame: Picture | None = None
         self._keys = WindowKeys(machine.keyboard)
         self._speaker = Speaker()
         self._input = StandardInput()
@@ -117,27 +117,22 @@ class WindowFrontEnd(FrontEnd):
         window = pygame.display.get_surface()
         assert window is not None
         frame = self.machine.vdu.display.frame(centiseconds)
-        box = place(self.machine.vdu.screen.mode, _size_of(frame), window.get_size())
+        box = place(self.machine.vdu.display.mode, _size_of(frame), window.get_size())
         old, self._frame = self._frame, frame
-        if (
-            old is None
-            or box != self._box
-            or _size_of(old) != _size_of(frame)
-            or old.palette != frame.palette
-        ):
+        if old is None or box != self._box or old.shape != frame.shape:
             self._box = box
             window.fill("black")
             _enlarge(frame, window.subsurface(box))
             pygame.display.update()
-        elif len(rows := np.flatnonzero((old.pixels != frame.pixels).any(axis=1))):
+        elif len(rows := np.flatnonzero((old != frame).any(axis=1))):
             _enlarge(frame, window.subsurface(box))
             # Sending only the rows that changed matters when the display is across a network.
-            top, bottom = (int(row) * box.height // len(frame.pixels) for row in (rows[0], rows[-1] + 1))
+            top, bottom = (int(row) * box.height // len(frame) for row in (rows[0], rows[-1] + 1))
             pygame.display.update(box.left, box.top + top, box.width, bottom - top + 1)
 
     def _size_for_mode(self) -> Size:
         """The window keeps one size for the usual modes, and grows for the larger ones."""
-        width, height = map(max, natural_size(self.machine.vdu.screen.mode), USUAL_SIZE)
+        width, height = map(max, natural_size(self.machine.vdu.display.mode), USUAL_SIZE)
         fitting = int(_SHARE_OF_DESKTOP * min(self._desktop[0] / width, self._desktop[1] / height))
         scale = self._scale or max(1, fitting)
         return width * scale, height * scale
@@ -198,7 +193,7 @@ class WindowFrontEnd(FrontEnd):
                 self._repaint()
 
     def _move_mouse(self, x: int, y: int) -> None:
-        box, (width, height) = self._box, size_in_units(self.machine.vdu.screen.mode)
+        box, (width, height) = self._box, size_in_units(self.machine.vdu.display.mode)
         across = min(max(x - box.left, 0), box.width - 1)
         up = min(max(box.top + box.height - 1 - y, 0), box.height - 1)
         self.machine.mouse.move(across * width // box.width, up * height // box.height)
@@ -209,7 +204,7 @@ class WindowFrontEnd(FrontEnd):
         if pygame.mouse.get_visible() != wanted:
             pygame.mouse.set_visible(wanted)
         if mouse.moved_by_program and pygame.mouse.get_focused():
-            box, (width, height) = self._box, size_in_units(self.machine.vdu.screen.mode)
+            box, (width, height) = self._box, size_in_units(self.machine.vdu.display.mode)
             x, y = min(max(mouse.x, 0), width - 1), min(max(mouse.y, 0), height - 1)
             pygame.mouse.set_pos(
                 box.left + x * box.width // width, box.top + box.height - 1 - y * box.height // height
@@ -225,18 +220,18 @@ def _icon() -> pygame.Surface:
     return icon
 
 
-def _size_of(frame: Frame) -> Size:
-    return frame.pixels.shape[1], frame.pixels.shape[0]
+def _size_of(frame: Picture) -> Size:
+    return frame.shape[1], frame.shape[0]
 
 
-def _enlarge(frame: Frame, target: pygame.Surface) -> None:
-    indexed = pygame.image.frombuffer(frame.pixels.data, _size_of(frame), "P")
-    indexed.set_palette(frame.palette)
-    shrinks = target.width < indexed.width or target.height < indexed.height
+def _enlarge(frame: Picture, target: pygame.Surface) -> None:
+    source = pygame.Surface(_size_of(frame), 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+    pygame.surfarray.blit_array(source, frame.T)
+    shrinks = target.width < source.width or target.height < source.height
     # Dropping pixels would make text unreadable.
     smooth = shrinks and target.get_bitsize() >= 24
     scale = pygame.transform.smoothscale if smooth else pygame.transform.scale
-    scale(indexed.convert(target), target.size, target)
+    scale(source.convert(target), target.size, target)
 
 
 def _start_display() -> None:

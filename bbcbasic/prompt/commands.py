@@ -110,7 +110,7 @@ class Commands:
     def _help(self, arguments: Arguments) -> None:
         from bbcbasic.prompt.help import help_on, overview
 
-        width = self._machine.vdu.text.width - 1
+        width = self._machine.vdu.text_width - 1
         topic = expand_tokens(arguments.rest).strip().upper()
         self._print(help_on(topic, width) if topic else overview(self._interpreter.workspace, width))
 

@@ -7,9 +7,10 @@ from bbcbasic.errors import BasicError
 from bbcbasic.prompt.completion import complete, shared_length
 from bbcbasic.prompt.history import History
 from bbcbasic.riscos.machine import Machine
+from vdu import codes
 
 _BELL, _LEFT, _RIGHT, _RUB_OUT, _NEWLINE = b"\x07", b"\x08", b"\x09", b"\x7f", b"\n\r"
-_USUAL_MOVEMENT = bytes([23, 16, 0, 0, 0, 0, 0, 0, 0, 0])
+_USUAL_MOVEMENT = bytes([codes.MISCELLANEOUS, codes.MOVEMENT]) + bytes(8)
 _UNSHOWABLE = re.compile("[^ -~\x80-\xff]")
 _NEXT_WORD = re.compile(r"\W*\w*")
 
@@ -114,7 +115,7 @@ class LineEditor:
         """Selecting the mode again restores all but the letters' shapes, their direction and *FX 3."""
         self._machine.oscli("FX 3,0")
         self._machine.oscli("FX 20")
-        self._redraw_after(_USUAL_MOVEMENT + bytes([22, self._machine.vdu.mode]))
+        self._redraw_after(_USUAL_MOVEMENT + bytes([codes.MODE, self._machine.vdu.mode]))
 
     def _word_start(self) -> int:
         return self._cursor - _past_next_word(reversed(self._line[: self._cursor]))

@@ -18,10 +18,11 @@ from bbcbasic.prompt.editor import LineEditor
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.kept_work import KeptWork
 from bbcbasic.prompt.reports import marked_line, report_of
+from vdu import codes
 
 _ESCAPE = "\x1b"
-_ENABLE_VDU = b"\x06"
-_SHOW_CURSOR = bytes([23, 1, 1, 0, 0, 0, 0, 0, 0, 0])
+_ENABLE_VDU = bytes([codes.ENABLE])
+_SHOW_CURSOR = bytes([codes.MISCELLANEOUS, codes.CURSOR, 1]) + bytes(7)
 _RUNS = re.compile(rb'^(?:[^"]|"[^"]*")*?%s' % TOKEN["RUN"])
 _NOTICE_WIDTH = 79
 _NARROWEST = 8
@@ -74,7 +75,7 @@ class Prompt:
         self._interpreter.printer.count = 0
         self._commands.last_error_line = error.line or self._commands.last_error_line
         if error.listing.startswith(f"{error.line:5}"):  # a typed line is in plain sight already
-            for row in marked_line(error, self._machine.vdu.text.width - 1 if on_screen else _NOTICE_WIDTH):
+            for row in marked_line(error, self._machine.vdu.text_width - 1 if on_screen else _NOTICE_WIDTH):
                 self._tell(row, on_screen)
         self._advise(error.hint, on_screen)
 
@@ -154,8 +155,8 @@ class Prompt:
     def _revive_screen(self) -> None:
         """Undoes what a program may have left that would hide the prompt."""
         vdu = self._machine.vdu
-        vdu.stream.pending = b""
-        if not vdu.stream.enabled:
+        vdu.abandon_command()
+        if not vdu.enabled:
             self._machine.write(_ENABLE_VDU)
         if vdu.display.cursor is None and not vdu.at_graphics_cursor:
             self._machine.write(_SHOW_CURSOR)
@@ -237,7 +238,7 @@ class Prompt:
         (self._say if on_screen else self._machine.host.notice)(row)
 
     def _advise(self, hint: str, on_screen: bool) -> None:
-        width = max(self._machine.vdu.text.width - 1, _NARROWEST) if on_screen else len(hint) + 1
+        width = max(self._machine.vdu.text_width - 1, _NARROWEST) if on_screen else len(hint) + 1
         for row in textwrap.wrap(hint, width):
             self._tell(row, on_screen)
 

@@ -41,6 +41,9 @@ class Host:
     def show_text(self, text: bytes) -> None:
         """Take more of the text printed: Latin-1, with 10 as its only code below 32."""
 
+    def note_drawing(self) -> None:
+        """The first PLOT or CLG has come."""
+
     def play(self, samples: bytes) -> None:
         """Play this after the sound already given: left and right int16 pairs, at sound.SAMPLE_RATE."""
 

@@ -21,8 +21,7 @@ from bbcbasic.riscos.sound.system import SoundSystem
 from bbcbasic.riscos.swi_names import swi_number
 from bbcbasic.riscos.tables import Registers
 from bbcbasic.riscos.watchdog import TimeLimit, ticking
-from vdu import Vdu
-from vdu.screen import ADDRESS_SPACE
+from vdu import ADDRESS_SPACE, Hooks, Vdu
 
 if TYPE_CHECKING:
     from bbcbasic.riscos.dispatch import Dispatcher
@@ -55,8 +54,6 @@ class Machine:
         self.time_limit = time_limit
         self.clock = clock or Clock()
         self.settings = default_settings()
-        self.vdu = Vdu()
-        self.memory = Memory(memory, self.vdu.screen, ADDRESS_SPACE)
         self.heaps: dict[int, Heap] = {}
         """By address. They hold only an index: each heap itself is in memory."""
         self.files = files or Files(root)
@@ -64,26 +61,24 @@ class Machine:
         self.mouse = Mouse(self.keyboard)
         self.sound = SoundSystem(self)
         self.host = host or NoHost()
-        self._output = Output(self.vdu.stream.write, self.clock, self.settings)
+        self._text_is_hidden = False
+        hooks = Hooks(
+            text=self._show_text,
+            bell=self.sound.bell,
+            page=self._wait_for_next_page,
+            mode=self.mouse.reset,
+            drawing=lambda: self.host.note_drawing(),
+            unsupported=lambda feature: self.host.notice(f"{feature} is not supported"),
+        )
+        self.vdu = Vdu(hooks=hooks)
+        self.memory = Memory(memory, self.vdu.memory, ADDRESS_SPACE)
+        self._output = Output(self.vdu.write, self.clock, self.settings)
         self._write = self._output.shortest_route()
         self._runs = 0
         self._escape_deadline: float | None = None
         self._limit: TimeLimit | None = None
         self.clock.while_held_back = self.serve_if_asked
-        self.vdu.on_bell = self.sound.bell
-        self.vdu.on_mode = self.mouse.reset
-        self.vdu.on_page = self._wait_for_next_page
-        self.vdu.on_unsupported = lambda feature: self._host.notice(f"{feature} is not supported")
         self.files.attach(self)
-
-    @property
-    def host(self) -> Host:
-        return self._host
-
-    @host.setter
-    def host(self, host: Host) -> None:
-        self._host = host
-        self.vdu.stream.on_text = host.show_text
 
     # Running
 
@@ -96,7 +91,7 @@ class Machine:
             if self._runs == 1:
                 if self.time_limit is not None:
                     self._limit = TimeLimit(self.time_limit)
-                if self._limit or self._host.live:
+                if self._limit or self.host.live:
                     stack.enter_context(ticking(self._ask_for_attention))
             yield
 
@@ -122,7 +117,7 @@ class Machine:
         if not self.attention:
             self._escape_deadline = None
         self.sound.catch_up()
-        self._host.refresh()
+        self.host.refresh()
         self.keyboard.auto_repeat()
         self._check_time_limit()
 
@@ -158,7 +153,7 @@ class Machine:
             self.keyboard.flush()
             self.files.stop_exec()
             self.sound.silence()
-            self.vdu.stream.pending = b""
+            self.vdu.abandon_command()
         return True
 
     def _ask_for_attention(self) -> None:
@@ -174,6 +169,18 @@ class Machine:
         for start in range(0, len(data), _WRITTEN_AT_ONCE):
             self.check_in()
             self._write(data[start : start + _WRITTEN_AT_ONCE])
+
+    def echo(self, data: bytes) -> None:
+        """Write what was typed. It is no part of the text printed if the host has itself shown it."""
+        self._text_is_hidden = self.host.echoes_typing and not self.keyboard.scripted
+        try:
+            self.write(data)
+        finally:
+            self._text_is_hidden = False
+
+    def _show_text(self, text: bytes) -> None:
+        if not self._text_is_hidden:
+            self.host.show_text(text)
 
     @property
     def spool(self) -> Sink | None:
@@ -237,7 +244,7 @@ class Machine:
         """Wait for an event, or for the clock to reach `until`. Says whether it has."""
         self._check_time_limit()
         self.sound.catch_up()
-        wait = self._host.wait_for_key if for_key else self._host.wait
+        wait = self.host.wait_for_key if for_key else self.host.wait
         wait(self._seconds_to_sleep(until))
         if until is None or not (self.clock.virtual or self.clock.now() >= until):
             return False
@@ -267,7 +274,7 @@ class Machine:
     def _wait_for_next_page(self) -> None:
         """Paged mode waits for Shift; here any key will do, as a terminal cannot report Shift alone."""
         keyboard = self.keyboard
-        if not self._host.live or keyboard.scripted:
+        if not self.host.live or keyboard.scripted:
             return
         while not (keyboard.is_down(keys.SHIFT) or keyboard.escape_pending or keyboard.input_ended):
             if keyboard.waiting:

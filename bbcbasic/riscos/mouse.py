@@ -64,7 +64,7 @@ class Mouse:
 def read_mouse(machine: "Machine", *, buttons: bool = True) -> tuple[int, int, int, int]:
     """The position from the graphics origin, the buttons, and the time."""
     mouse = machine.mouse
-    origin_x, origin_y = machine.vdu.graphics.origin
+    origin_x, origin_y = machine.vdu.origin
     pressed = mouse.read_buttons() if buttons else 0
     return mouse.x - origin_x, mouse.y - origin_y, pressed, machine.clock.centiseconds()
 
@@ -79,5 +79,5 @@ def confine_mouse(machine: "Machine", left: int, bottom: int, right: int, top: i
 
 def _on_screen(machine: "Machine", x: int, y: int) -> tuple[int, int]:
     """Co-ordinates have sixteen bits."""
-    origin_x, origin_y = machine.vdu.graphics.origin
+    origin_x, origin_y = machine.vdu.origin
     return (x + origin_x + 0x8000) % 0x10000 - 0x8000, (y + origin_y + 0x8000) % 0x10000 - 0x8000

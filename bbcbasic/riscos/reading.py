@@ -16,7 +16,7 @@ _BELL, _BACKSPACE, _LINE_FEED, _CTRL_U, _DELETE = 7, 8, 10, 21, 127
 def read_character(machine: "Machine", centiseconds: int | None = None) -> int | None:
     """The program's next character; None when the time is up, or Escape is pending."""
     keyboard = machine.keyboard
-    machine.vdu.text.start_page()
+    machine.vdu.start_page()
     timed = centiseconds is not None
     character = keyboard.take(timed=timed)
     if character is None and centiseconds == 0 and not machine.clock.virtual:
@@ -53,7 +53,7 @@ def look_for_input(machine: "Machine") -> None:
 def read_editing_key(machine: "Machine") -> str | None:
     """For the prompt: a character, a name from keys.EDITING_KEYS, or None at the end of input."""
     keyboard = machine.keyboard
-    machine.vdu.text.start_page()
+    machine.vdu.start_page()
     while (key := keyboard.take_for_editor()) is None:
         machine.raise_escape()
         if not _more_may_be_typed(machine):
@@ -82,31 +82,20 @@ def read_line(
         if key is None:
             return None
         if key in (RETURN, _LINE_FEED):
-            _echo(machine, b"\n\r")
+            machine.echo(b"\n\r")
             return line.decode("latin-1")
         if key in (_DELETE, _BACKSPACE, _CTRL_U):
             erased = len(line) if key == _CTRL_U else min(1, len(line))
             del line[len(line) - erased :]
-            _echo(machine, bytes([_DELETE]) * erased)
+            machine.echo(bytes([_DELETE]) * erased)
         elif len(line) >= limit:
-            _echo(machine, bytes([_BELL]))
+            machine.echo(bytes([_BELL]))
         elif key in allowed:
             line.append(key)
-            _echo(machine, bytes([key if mask is None else mask]))
+            machine.echo(bytes([key if mask is None else mask]))
         elif echo_refused:
-            _echo(machine, bytes([key if mask is None else mask]))
+            machine.echo(bytes([key if mask is None else mask]))
 
 
 def _more_may_be_typed(machine: "Machine") -> bool:
     return machine.host.has_keyboard and not machine.keyboard.input_ended
-
-
-def _echo(machine: "Machine", data: bytes) -> None:
-    stream = machine.vdu.stream
-    on_text = stream.on_text
-    if machine.host.echoes_typing and not machine.keyboard.scripted:
-        stream.on_text = None
-    try:
-        machine.write(data)
-    finally:
-        stream.on_text = on_text

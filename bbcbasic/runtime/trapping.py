@@ -26,7 +26,7 @@ class Trap:
         self._set(NOWHERE, EMPTY_STACK)
 
     def note(self, error: BasicError) -> None:
-        self._vdu.stream.pending = b""  # A half-sent command would swallow what the handler prints.
+        self._vdu.abandon_command()  # A half-sent command would swallow what the handler prints.
         self.error = error
         self.number, self.line, self.message = error.number, error.line, error.message
 

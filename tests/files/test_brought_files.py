@@ -29,7 +29,7 @@ def mount(path):
 
 def run(path, name):
     machine, text = Machine(files=mount(path)), bytearray()
-    machine.vdu.stream.on_text = text.extend
+    machine.host.show_text = text.extend
     interpreter, found = Interpreter(machine), machine.files.load_program(name)
     load_bytes(interpreter, found.data, found.name)
     interpreter.run()

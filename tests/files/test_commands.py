@@ -23,7 +23,7 @@ def machine():
 
 def star(machine, *commands):
     text = bytearray()
-    machine.vdu.stream.on_text = text.extend
+    machine.host.show_text = text.extend
     for command in commands:
         machine.oscli(command)
     return text.decode("latin-1")
@@ -194,7 +194,7 @@ def test_dump(machine):
 
 def test_escape_stops_a_listing_and_closes_its_file(machine):
     make(t=b"line\n" * 100)
-    machine.vdu.stream.on_text = lambda text: machine.keyboard.signal_escape()
+    machine.host.show_text = lambda text: machine.keyboard.signal_escape()
     with pytest.raises(BasicError, match="Escape"):
         machine.oscli("TYPE t")
     assert (machine.vdu.vpos, machine.files.handles) == (1, {})

@@ -63,7 +63,7 @@ def mount(path):
 
 def printed(files, command):
     machine, text = Machine(files=files), bytearray()
-    machine.vdu.stream.on_text = text.extend
+    machine.host.show_text = text.extend
     machine.oscli(command)
     return text.decode("latin-1")
 

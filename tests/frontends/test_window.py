@@ -315,5 +315,5 @@ def test_with_no_audio_device_sound_is_silent(play, monkeypatch):
 )
 def test_the_picture_is_enlarged_by_whole_numbers_at_its_true_shape(mode, room, size):
     screen = Vdu(mode)
-    box = place(screen.screen.mode, screen.pixels.shape[::-1], room)
+    box = place(screen.display.mode, screen.pixels.shape[::-1], room)
     assert box == ((room[0] - size[0]) // 2, (room[1] - size[1]) // 2, *size)

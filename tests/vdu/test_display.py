@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from vdu_streams import POINT, after, modes, plot, speckled, streams, tab, vdu23
 
-from vdu import Vdu
-from vdu.font import UNICODE, built_in_glyphs
-from vdu.modes import MODES
+from vdu import MODES, Vdu
+from vdu.font import UNICODE, drawn_glyphs
+
+
+def colours(vdu):
+    return (np.array(vdu.palette) @ [0x10000, 0x100, 1])[vdu.pixels]
 
 
 def text_of(vdu, centiseconds=0):
@@ -20,7 +23,7 @@ def text_of(vdu, centiseconds=0):
 
 
 def test_every_glyph_is_different_and_none_is_solid():
-    glyphs = dict(built_in_glyphs())
+    glyphs = dict(drawn_glyphs())
     assert sorted(glyphs) == list(range(32, 256)) == list(range(32, len(UNICODE)))
     assert glyphs.pop(160) == glyphs[32] == bytes(8)
     assert len(set(glyphs.values())) == len(glyphs)
@@ -31,9 +34,9 @@ def test_a_font_file_gives_the_default_shapes():
     vdu = Vdu(9)
     vdu.load_font(vdu23(65, *range(1, 9)) + vdu23(6, 1))
     vdu.write(vdu23(65, 255))
-    vdu.font.restore(range(32, 256))
-    assert vdu.font.glyphs[65] == bytes(range(1, 9))
-    assert Vdu().font.glyphs[65] == built_in_glyphs()[65] != vdu.font.glyphs[65]
+    vdu.restore_font(range(32, 256))
+    assert vdu.definition(65) == bytes(range(1, 9))
+    assert Vdu().definition(65) == drawn_glyphs()[65] != vdu.definition(65)
 
 
 @pytest.mark.parametrize("data", [b"", b"0123456789", vdu23(65)[:9], vdu23(65) + bytes(10)])
@@ -41,7 +44,7 @@ def test_another_kind_of_file_is_not_a_font(data):
     vdu = Vdu()
     with pytest.raises(ValueError, match="not a system font"):
         vdu.load_font(data)
-    assert vdu.font.is_default(65)
+    assert vdu.definition(65) == drawn_glyphs()[65]
 
 
 @pytest.mark.parametrize("mode", sorted(MODES.keys() - {23}))
@@ -59,14 +62,13 @@ def test_frames_in_the_same_phase_are_the_same(mode, stream, one, other):
     display = after(mode, b"\x88flash", stream).display
     first, second = display.frame(one), display.frame(other)
     if display.phase(one) == display.phase(other):
-        assert np.array_equal(first.pixels, second.pixels)
-        assert first.palette == second.palette
+        assert np.array_equal(first, second)
 
 
 def test_the_cursor_blinks_on_the_frame_and_never_in_the_pixels():
     vdu = after(9, tab(2, 1))
-    assert np.argwhere(vdu.display.frame(0).pixels).tolist() == [[15, x] for x in range(16, 24)]
-    assert not vdu.display.frame(32).pixels.any()
+    assert np.argwhere(vdu.display.frame(0)).tolist() == [[15, x] for x in range(16, 24)]
+    assert not vdu.display.frame(32).any()
     assert not vdu.pixels.any()
 
 
@@ -86,33 +88,27 @@ def test_the_cursor_blinks_on_the_frame_and_never_in_the_pixels():
 )
 def test_the_cursors_shape_and_blinking(commands, lines_at_0, lines_at_32):
     display = after(9, commands).display
-    assert [np.count_nonzero(display.frame(time).pixels) // 8 for time in (0, 32)] == [
+    assert [np.count_nonzero(display.frame(time)) // 8 for time in (0, 32)] == [
         lines_at_0,
         lines_at_32,
     ]
 
 
 def test_flashing_colours_keep_their_periods():
-    red, cyan = (255, 0, 0), (0, 255, 255)
-    vdu = Vdu(9)
-    assert [vdu.display.frame(time).palette[9] for time in (0, 49, 50, 99, 100)] == [
-        red,
-        red,
-        cyan,
-        cyan,
-        red,
-    ]
+    red, cyan = 0xFF0000, 0x00FFFF
+    vdu = after(9, bytes([17, 128 + 9, 12]))
+    assert [vdu.display.frame(time)[0, 0] for time in (0, 49, 50, 99, 100)] == [red, red, cyan, cyan, red]
     vdu.write(vdu23(9, 1) + vdu23(10, 2))
-    assert [vdu.display.frame(time).palette[9] for time in (0, 2, 4, 6)] == [red, cyan, cyan, red]
+    assert [vdu.display.frame(time)[0, 0] for time in (0, 2, 4, 6)] == [red, cyan, cyan, red]
     vdu.write(vdu23(10, 0))
-    assert {vdu.display.frame(time).palette[9] for time in range(9)} == {cyan}
+    assert {vdu.display.frame(time)[0, 0] for time in range(9)} == {cyan}
 
 
 def test_flashing_teletext_shows_its_background_for_a_time():
     vdu = after(7, vdu23(1, 0), b"\x84\x9d\x87\x88on\x89steady")
-    hidden = after(7, b"\x84\x9d\x87\x88  \x89steady").pixels
-    assert np.array_equal(vdu.display.frame(0).pixels, vdu.pixels)
-    assert np.array_equal(vdu.display.frame(100).pixels, hidden)
+    hidden = after(7, b"\x84\x9d\x87\x88  \x89steady")
+    assert np.array_equal(vdu.display.frame(0), colours(vdu))
+    assert np.array_equal(vdu.display.frame(100), colours(hidden))
     assert (text_of(vdu), text_of(vdu, 100)) == ("    on steady", "       steady")
 
 
@@ -128,10 +124,13 @@ def test_teletext_as_unicode():
 
 
 @given(st.sampled_from([2, 9, 14]), st.permutations(range(16)), st.integers(33, 126))
-def test_cells_give_the_character_and_its_colours(mode, colours, code):
-    foreground, background = colours[:2]
+def test_cells_give_the_character_and_its_colours(mode, numbers, code):
+    foreground, background = numbers[:2]
     vdu = after(mode, bytes([17, foreground, 17, 128 + background]), tab(3, 2), bytes([code]))
-    assert [array[2, 3] for array in vdu.display.cells()] == [code, foreground, background]
+    assert [array[2, 3] for array in vdu.display.cells()] == [
+        code,
+        *(int.from_bytes(vdu.palette[n]) for n in numbers[:2]),
+    ]
 
 
 def test_cells_that_hold_pictures_are_not_characters():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bbcbasic import Session
-from vdu.modes import MODES
+from vdu import MODES
 
 
 def filled(mode, colour):

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from bbcbasic import Session
-from vdu import Vdu
-from vdu.modes import MODES
+from vdu import MODES, Vdu
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "vdu.md").read_text("utf-8")
@@ -27,11 +26,11 @@ def test_the_table_of_modes_is_true():
         width, height, columns, rows, across, up = map(int, re.findall(r"\d+", "".join(sizes)))
         for colours, number in zip((2, 4, 16, 256), numbers, strict=True):
             if number.strip():
-                mode = Vdu(int(number)).screen.mode
+                mode = Vdu(int(number)).display.mode
                 listed.add(mode.number)
                 assert (mode.width, mode.height, mode.columns, mode.rows) == (width, height, columns, rows)
                 assert (2**mode.x_shift, 2**mode.y_shift) == (across, up)
-                assert mode.highest_colour == min(colours, 64) - 1
+                assert mode.format.highest_colour == min(colours, 64) - 1
     assert listed == MODES.keys() - {23}
 
 

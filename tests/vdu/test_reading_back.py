@@ -61,13 +61,13 @@ def test_os_byte_135_reads_back_what_was_printed(mode, column, row, background, 
     colours = bytes([17, background ^ 1, 17, 128 + background])
     vdu = after(mode, colours, tab(column, row), bytes([code]), tab(column, row))
     no_break_space = code == 160 and mode != 7
-    assert vdu.text.character() == (32 if no_break_space else code)
+    assert vdu.character() == (32 if no_break_space else code)
 
 
 @given(graphics_modes, printable, printable, glyphs)
 def test_os_byte_135_gives_the_lowest_code_with_that_shape(mode, one, other, glyph):
     vdu = after(mode, vdu23(one, *glyph), vdu23(other, *glyph), vdu23(127, *glyph), bytes([other, 30]))
-    assert vdu.text.character() == min(one, other, 256 if any(glyph) else 32)
+    assert vdu.character() == min(one, other, 256 if any(glyph) else 32)
 
 
 @given(printable, glyphs, glyphs)

@@ -9,6 +9,7 @@ from vdu_streams import POINT, RECTANGLE, after, plot, shape, tab, vdu23
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import Registers
+from vdu import Vdu
 
 BLOCK = 0x10000
 ORANGE, NAVY = 0x0088FF00, 0x88000000
@@ -140,7 +141,7 @@ def test_characters_can_be_restored(command, restored):
     machine = machine_in(9)
     machine.write(vdu23(65, 1) + vdu23(200, 1))
     machine.oscli(command)
-    assert list(filter(machine.vdu.font.is_default, (65, 200))) == restored
+    assert [code for code in (65, 200) if machine.vdu.definition(code) == Vdu().definition(code)] == restored
 
 
 def test_modes_can_be_checked_selected_and_asked_about():

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from vdu_streams import DISC, after, shape, speckled, tab, text_window
 
-from vdu import Vdu
-from vdu.screen import MEMORY_SIZE
+from vdu import MEMORY_SIZE, Vdu
 
 few = settings(max_examples=40)
 plain_modes = st.sampled_from([0, 1, 9, 13])
@@ -17,7 +16,7 @@ data = st.binary(min_size=1, max_size=80)
 @few
 @given(plain_modes, st.integers(0, MEMORY_SIZE) | st.sampled_from([40950, 81900, MEMORY_SIZE - 9]), data)
 def test_bytes_read_back_as_written_and_in_both_mappings(mode, address, data):
-    screen = Vdu(mode).screen
+    screen = Vdu(mode).memory
     screen.write(address, data)
     assert screen.read(address, len(data)) == screen.read(address + MEMORY_SIZE, len(data)) == data
 
@@ -26,40 +25,40 @@ def test_bytes_read_back_as_written_and_in_both_mappings(mode, address, data):
 @given(plain_modes | doubled_modes, st.integers(0, 20000), st.integers(1, 80))
 def test_the_leftmost_pixel_is_in_the_low_bits(mode, address, length):
     vdu = speckled(mode)
-    bits, copies = vdu.screen.mode.bits, 2 if mode in (2, 4, 5, 10) else 1
+    bits, copies = vdu.display.mode.format.bits, 2 if mode in (2, 4, 5, 10) else 1
     stream = vdu.pixels.ravel().repeat(copies)[:, None] >> np.arange(bits) & 1
     expected = np.packbits(stream.ravel(), bitorder="little")[address : address + length]
-    assert vdu.screen.read(address, length) == expected.tobytes()
+    assert vdu.memory.read(address, length) == expected.tobytes()
 
 
 @few
 @given(doubled_modes, st.integers(0, 20000), st.integers(1, 80))
 def test_copying_bytes_copies_pixels(mode, address, length):
     source, copy = speckled(mode), Vdu(mode)
-    copy.screen.write(0, source.screen.read(0, address))
+    copy.memory.write(0, source.memory.read(0, address))
     for place in range(address, address + length):
-        copy.screen.write(place, source.screen.read(place, 1))
-    copy.screen.write(address + length, source.screen.read(address + length, 90000))
+        copy.memory.write(place, source.memory.read(place, 1))
+    copy.memory.write(address + length, source.memory.read(address + length, 90000))
     assert np.array_equal(copy.pixels, source.pixels)
 
 
 def test_the_first_copy_of_a_wide_pixel_counts():
     for mode, expected in (2, [1, 3, 5]), (10, [0x21, 0x65, 0]):
         vdu = Vdu(mode)
-        vdu.screen.write(0, b"\x21\x43\x65")
+        vdu.memory.write(0, b"\x21\x43\x65")
         assert vdu.pixels[0, :3].tolist() == expected
 
 
 def test_another_bank_keeps_its_bytes_through_a_change_of_mode():
     vdu = Vdu(9)
-    vdu.screen.write(40960, b"\x21")
+    vdu.memory.write(40960, b"\x21")
     vdu.write(bytes([22, 1]))
-    vdu.screen.show(3)
+    vdu.memory.show(3)
     assert vdu.pixels[0, :5].tolist() == [1, 0, 2, 0, 0]
 
 
 def test_a_bank_beyond_the_memory_is_refused():
-    screen = Vdu(13).screen
+    screen = Vdu(13).memory
     for number in 25, 26:
         screen.draw_on(number)
         screen.show(number)
@@ -68,24 +67,24 @@ def test_a_bank_beyond_the_memory_is_refused():
 
 def test_scrolling_the_whole_screen_moves_every_bank_and_clearing_it_moves_back():
     vdu = Vdu(9)
-    vdu.screen.write(40960 + 8 * 160, b"\x03")
+    vdu.memory.write(40960 + 8 * 160, b"\x03")
     vdu.write(tab(0, 31) + b"\n")
-    vdu.screen.show(2)
-    assert (vdu.screen.drawn_address, vdu.pixels[0, 0]) == (8 * 160, 3)
+    vdu.memory.show(2)
+    assert (vdu.memory.drawn_address, vdu.pixels[0, 0]) == (8 * 160, 3)
     vdu.write(b"\x0c")
-    assert vdu.screen.drawn_address == 0
+    assert vdu.memory.drawn_address == 0
 
 
 def test_a_text_window_scrolls_in_place_even_if_it_is_the_whole_screen():
-    assert after(9, text_window(0, 31, 39, 0), b"\x0b").screen.drawn_address == 0
-    assert after(9, b"\x0b").screen.drawn_address == MEMORY_SIZE - 8 * 160
+    assert after(9, text_window(0, 31, 39, 0), b"\x0b").memory.drawn_address == 0
+    assert after(9, b"\x0b").memory.drawn_address == MEMORY_SIZE - 8 * 160
 
 
 def test_the_display_and_the_drivers_can_start_anywhere():
     disc = shape(DISC, [(640, 512), (900, 512)])
     vdu = Vdu(13)
-    vdu.screen.draw_from(10 * 320)
+    vdu.memory.draw_from(10 * 320)
     vdu.write(disc)
     assert np.array_equal(vdu.pixels, np.roll(after(13, disc).pixels, 10, axis=0))
-    vdu.screen.show_from(10 * 320)
+    vdu.memory.show_from(10 * 320)
     assert np.array_equal(vdu.pixels, after(13, disc).pixels)

@@ -58,7 +58,7 @@ round_modes = st.sampled_from(list(PIXEL_SHAPES))
 def drawn(code, *places, mode=9, ink=EOR, first=b""):
     """The pixels of a shape, from the screen's centre. With EOR, one that is plotted twice is missing."""
     vdu = Vdu(mode)
-    x_shift, y_shift = vdu.screen.mode.x_shift, vdu.screen.mode.y_shift
+    x_shift, y_shift = vdu.display.mode.x_shift, vdu.display.mode.y_shift
     units = [(x << x_shift, y << y_shift) for x, y in places]
     vdu.write(origin(640, 512) + gcol(ink, 1) + first + shape(code, units))
     return lit(vdu)
@@ -240,6 +240,6 @@ def test_a_shape_of_any_size_costs_only_the_rows_that_show(code):
         RECTANGLE: [(-far, -far), (far, far)],
     }[code]
     for corner in corners[:-1]:
-        vdu.graphics.plot(MOVE, *corner)
-    vdu.graphics.plot(code, *corners[-1])
+        vdu._context.graphics.plot(MOVE, *corner)
+    vdu._context.graphics.plot(code, *corners[-1])
     assert vdu.pixels.all()

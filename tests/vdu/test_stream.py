@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from vdu_streams import after, modes, state, streams, tab, vdu23
 
-from vdu import Vdu
+from vdu import Hooks, Vdu
 
 PARAMETERS = {1: 1, 17: 1, 18: 2, 19: 5, 22: 1, 23: 9, 24: 8, 25: 5, 28: 4, 29: 4, 31: 2}
 
@@ -42,9 +42,8 @@ def test_runs_of_text_and_whole_commands_act_as_single_bytes_do(mode, stream):
 
 @given(modes, streams)
 def test_the_text_printed_is_the_stream_less_its_commands(mode, stream):
-    vdu, printed = Vdu(mode), bytearray()
-    vdu.stream.on_text = printed.extend
-    vdu.write(stream)
+    printed = bytearray()
+    Vdu(mode, Hooks(text=printed.extend)).write(stream)
     assert list(printed) == [code for code in decoded(stream) if code == 10 or 32 <= code != 127]
 
 
@@ -52,7 +51,7 @@ def test_the_text_printed_is_the_stream_less_its_commands(mode, stream):
 def test_after_vdu_21_nothing_is_obeyed_until_a_6_that_is_not_a_parameter(mode, stream):
     vdu = after(mode, bytes([21, 17, 6]))
     for code in stream:
-        if code != 6 or vdu.stream.pending:
+        if code != 6 or vdu.awaited:
             vdu.write(bytes([code]))
     vdu.write(bytes(9) + b"\x06A")
     assert state(vdu) == state(after(mode, b"A"))
@@ -61,9 +60,9 @@ def test_after_vdu_21_nothing_is_obeyed_until_a_6_that_is_not_a_parameter(mode, 
 @given(st.binary(min_size=200, max_size=2000))
 def test_random_bytes_leave_a_screen_that_can_be_shown(stream):
     vdu = after(12, stream)
-    frame = vdu.display.frame(0)
-    assert frame.pixels.max() < len(frame.palette)
-    assert vdu.display.cells().characters.shape == (vdu.screen.mode.rows, vdu.screen.mode.columns)
+    assert vdu.display.frame(0).shape == vdu.pixels.shape
+    assert vdu.pixels.max() < len(vdu.palette)
+    assert vdu.display.cells().characters.shape == (vdu.display.mode.rows, vdu.display.mode.columns)
 
 
 def test_one_command_can_take_its_parameters_from_another():
@@ -72,22 +71,23 @@ def test_one_command_can_take_its_parameters_from_another():
 
 
 def test_the_bell_rings_unless_the_drivers_are_disabled():
-    vdu, rings = Vdu(), []
-    vdu.on_bell = lambda: rings.append(vdu.pos)
+    rings = []
+    vdu = Vdu(hooks=Hooks(bell=lambda: rings.append(vdu.pos)))
     vdu.write(b"a\x07\x15\x07\x06b\x07")
     assert rings == [1, 2]
 
 
 def test_what_is_not_supported_is_named_once():
-    vdu, named = Vdu(), []
-    vdu.on_unsupported = named.append
+    named = []
+    vdu = Vdu(hooks=Hooks(unsupported=named.append))
     vdu.write(vdu23(27, 0, 1) * 2 + vdu23(30) + bytes([25, 237, 0, 0, 0, 0]) * 2)
     assert named == ["VDU 23,27 (sprites)", "PLOT 232 to 239 (sprites)"]
 
 
 def test_paged_mode_stops_before_unseen_text_scrolls_away():
-    vdu, tops = after(7, b"\x0e"), []
-    vdu.on_page = lambda: tops.append(chr(vdu.display.cells().characters[0, 0]))
+    tops = []
+    vdu = Vdu(7, Hooks(page=lambda: tops.append(chr(vdu.display.cells().characters[0, 0]))))
+    vdu.write(b"\x0e")
     for letter in (b"abcdefghijklmnopqrstuvwx" * 3).upper():
         vdu.write(bytes([letter, 10, 13]))
     assert tops == ["A", "A"]

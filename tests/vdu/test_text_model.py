@@ -7,13 +7,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from vdu_streams import characters, tab, text_window, vdu23
 
 from vdu import Vdu
-from vdu.font import built_in_glyphs
+from vdu.font import drawn_glyphs
 
 COLUMNS, ROWS = 20, 32  # MODE 2
 DELAY_NEWLINE, LEFTWARDS, UPWARDS, VERTICAL, NO_SCROLL, NO_ADVANCE = 1, 2, 4, 8, 16, 32
 
 GLYPHS = np.zeros((256, 8, 8), bool)
-for code, rows in built_in_glyphs().items():
+for code, rows in drawn_glyphs().items():
     GLYPHS[code] = [[row >> 7 - bit & 1 for bit in range(8)] for row in rows]
 
 
@@ -198,7 +198,7 @@ class TextScreen(RuleBasedStateMachine):
 
     @rule(margin=st.integers(0, 2))
     def a_window_round_the_cursor_leaves_it_there(self, margin):
-        column, row = self.vdu.text.column, self.vdu.text.row
+        column, row = self.vdu.display.cursor
         self.a_window_must_be_on_the_screen(max(column - 1, 0), max(row - 1, 0), margin + 1, margin + 1)
 
     @rule()

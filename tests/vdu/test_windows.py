@@ -36,7 +36,7 @@ scaled_text = st.builds(
 
 
 def inside(vdu, left, bottom, right, top):
-    mode = vdu.screen.mode
+    mode = vdu.display.mode
     mask = np.zeros((mode.height, mode.width), bool)
     mask[
         bottom >> mode.y_shift : (top >> mode.y_shift) + 1, left >> mode.x_shift : (right >> mode.x_shift) + 1
@@ -83,7 +83,7 @@ clears = st.binary(min_size=6, max_size=6).map(lambda places: vdu23(8, *places))
 def test_text_changes_nothing_outside_the_text_window(mode, window, commands):
     left, top, right, bottom = window
     vdu = speckled(mode)
-    before, height = vdu.pixels, vdu.screen.mode.cell_height
+    before, height = vdu.pixels, vdu.display.mode.cell_height
     outside = np.ones(before.shape, bool)
     outside[top * height : (bottom + 1) * height, left * 8 : (right + 1) * 8] = False
     vdu.write(text_window(left, bottom, right, top) + b"".join(commands))

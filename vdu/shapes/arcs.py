@@ -12,17 +12,17 @@ from vdu.canvas import Point, Span
 from vdu.shapes.circles import Circle
 from vdu.shapes.lines import Ray
 
-Place = tuple[int, int]
+Progress = tuple[int, int]
 """How far along the walk: the row, and minus the column."""
 
 _QUADRANTS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 """Side and half, anticlockwise."""
 
-_NEVER: Place = (2**64, 0)
+_NEVER: Progress = (2**64, 0)
 
 
 class Quadrant:
-    """It starts on or off, and is the opposite from the first ray's flip until the second's."""
+    """A quarter of the walk. It starts on or off, and is the opposite between its two rays' flips."""
 
     def __init__(self, circle: Circle, rays: list[Ray], starts_on: bool, whole_walk: bool) -> None:
         self.rays = rays
@@ -52,7 +52,7 @@ class Quadrant:
             inner = last + 1
 
 
-def _meeting(circle: Circle, ray: Ray, whole_walk: bool) -> Place:
+def _meeting(circle: Circle, ray: Ray, whole_walk: bool) -> Progress:
     """Where the walk first gets to a ray. Filled shapes look only at the first point of each row."""
     rows = range(circle.top + 1)
     y = bisect_left(rows, True, key=lambda y: ray.far(y) >= circle.rim(y)[not whole_walk])
@@ -60,7 +60,7 @@ def _meeting(circle: Circle, ray: Ray, whole_walk: bool) -> Place:
 
 
 class Sweep:
-    """`start` is on the rim, and `end` gives only a direction. Both are measured from the centre."""
+    """A part of a circle. From its centre, `start` is on the rim, and `end` gives only a direction."""
 
     def __init__(self, circle: Circle, start: Point, end: Point) -> None:
         self._circle = circle
@@ -129,7 +129,6 @@ class Sweep:
         return quadrants
 
     def _chord(self, quadrants: dict[tuple[int, int], Quadrant], half: int) -> "Chord | None":
-        """The line that bounds a segment in one half of the circle."""
         top, bottom = sorted((self._start, self._end_on_rim()), key=lambda point: (-point[1], point[0]))
         start, end = (bottom, top) if half > 0 else (top, bottom)
         if self._rays[0].half != self._rays[1].half:
@@ -153,6 +152,8 @@ class Sweep:
 
 
 class Chord:
+    """The straight side of a segment, over the heights at which it bounds one half of the circle."""
+
     def __init__(self, start: Point, end: Point, heights: range) -> None:
         self.heights = heights
         self._x, self._y = start

@@ -1,4 +1,4 @@
-"""Fills, which find their own extent: over pixels of one colour, or up to them."""
+"""The plots that depend on what is already drawn: fills, and moving or copying a block."""
 
 import numpy as np
 
@@ -41,3 +41,16 @@ def flood(canvas: Canvas, ink: Ink, start: Point, colour: Colour, *, over: bool)
                 seed = unfilled.find(1, unfilled.find(0, seed), stop + step)
     reached = fillable ^ np.frombuffer(unfilled, np.bool_).reshape(fillable.shape)
     canvas.stamp(ink, reached[1:-1, 1:-1], window.left, window.top)
+
+
+def copy_block(canvas: Canvas, background: Ink, source: Rectangle, corner: Point, *, move: bool) -> None:
+    """`corner` is the copy's bottom left. What lay outside the window arrives as background."""
+    across, up = corner[0] - source.left, corner[1] - source.bottom
+    readable = source.overlap(canvas.window)
+    landing = readable and readable.moved(across, up).overlap(canvas.window)
+    carried = canvas.pixels(landing.moved(-across, -up)).copy() if landing else 0
+    if move:
+        canvas.fill(background, source)
+    canvas.fill(background, source.moved(across, up))
+    if landing:
+        canvas.pixels(landing)[:] = carried

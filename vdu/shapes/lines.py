@@ -43,7 +43,7 @@ def draw_line(canvas: Canvas, ink: Ink | None, start: Point, end: Point, style: 
     (x, y), (end_x, end_y) = start, end
     dx, dy = end_x - x, end_y - y
     across, up = (dx if dx > 0 else -dx), (dy if dy > 0 else -dy)
-    x_stride, y_stride = (1 if dx > 0 else -1), (-canvas.width if dy > 0 else canvas.width)
+    x_stride, y_stride = (1 if dx > 0 else -1), (-canvas.stride if dy > 0 else canvas.stride)
 
     # Step i is at offset + i * stride + (i * shorter + bias) // longer * sidestep.
     if across >= up:
@@ -71,12 +71,12 @@ def draw_line(canvas: Canvas, ink: Ink | None, start: Point, end: Point, style: 
         return
 
     sidesteps_taken, error = divmod(first * shorter + bias, longer or 1)
-    offset = (canvas.last_line - y) * canvas.width + x + first * stride + sidesteps_taken * sidestep
-    count, bank = stop - first, canvas.screen.drawn
+    offset = (canvas.last_line - y) * canvas.stride + x + first * stride + sidesteps_taken * sidestep
+    count, raster = stop - first, canvas.raster
     if count <= _FEW_PIXELS and shown is None:
         point = ink.point
         for _ in range(count):
-            point(bank, offset)
+            point(raster, offset)
             offset += stride
             error += shorter
             if error >= longer:
@@ -87,7 +87,7 @@ def draw_line(canvas: Canvas, ink: Ink | None, start: Point, end: Point, style: 
     offsets = np.arange(offset, offset + count * stride, stride)
     if shorter:
         offsets += np.arange(error, error + count * shorter, shorter) // longer * sidestep
-    ink.points(bank, offsets if shown is None else offsets[shown])
+    ink.points(raster, offsets if shown is None else offsets[shown])
 
 
 def _clip(

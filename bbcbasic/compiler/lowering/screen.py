@@ -74,7 +74,7 @@ define_functions(
         "MODE": [Form(getattr, _VDU, "mode", gives=INTEGER)],
         "POS": [Form(getattr, _VDU, "pos", gives=INTEGER, bounds=(-255, 255))],
         "VPOS": [Form(getattr, _VDU, "vpos", gives=INTEGER, bounds=(-255, 255))],
-        "POINT(": [Form(Vdu.point, _VDU, *_XY, gives=INTEGER, bounds=(-1, 255))],
+        "POINT(": [Form(Vdu.point, _VDU, *_XY, gives=INTEGER)],
         "TINT(": [Form(Vdu.tint, _VDU, *_XY, gives=INTEGER)],
     }
 )

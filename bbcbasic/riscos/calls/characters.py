@@ -41,7 +41,7 @@ def pretty_print(machine: Machine, registers: Registers) -> None:
 
 def print_wrapped(machine: Machine, text: str) -> None:
     """Break lines between words. Code 13 starts a line, 9 is a tab and 31 a space that never breaks."""
-    width, column, gap = machine.vdu.text.width, machine.vdu.pos, ""
+    width, column, gap = machine.vdu.text_width, machine.vdu.pos, ""
     for found in re.finditer(r"\r|[^ \r]+", text):
         machine.check_in()
         word = found[0]

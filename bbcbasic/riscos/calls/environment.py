@@ -10,7 +10,7 @@ from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.memory import APPLICATION_BASE, ENVIRONMENT, SCREEN_BASE
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.tables import Registers, command, swi
-from vdu.screen import ADDRESS_SPACE
+from vdu import ADDRESS_SPACE
 
 _COMMAND_LINE = ENVIRONMENT + 8
 LONGEST_COMMAND_LINE = 4000

@@ -9,6 +9,7 @@ from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.screen.mode_selectors import described_mode
 from bbcbasic.riscos.settings import FIRST_SETTING, Setting
 from bbcbasic.riscos.tables import OS_BYTES, OS_WORDS, Registers, command, os_byte, swi
+from vdu import codes
 
 _SHADOW = 114
 
@@ -60,7 +61,7 @@ def shadow(machine: Machine, tail: str) -> None:
 @command("WimpMode", "<mode>")
 def select_mode(machine: Machine, tail: str) -> None:
     """Changes the screen mode, given a number or a description such as X640 Y480 C256."""
-    machine.write(bytes((22, described_mode(tail))))
+    machine.write(bytes((codes.MODE, described_mode(tail))))
 
 
 def _change_setting(machine: Machine, registers: Registers, number: int, bits_kept: int) -> None:

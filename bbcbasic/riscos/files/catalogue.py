@@ -98,7 +98,7 @@ def show_catalogue(machine: Machine, directory: Place) -> None:
         (_label(entry, directory), _access(entry), _mark(files, entry, boot))
         for entry in files.attending(entries)
     ]
-    for line in _in_columns(rows, machine.vdu.text.width - 1):
+    for line in _in_columns(rows, machine.vdu.text_width - 1):
         say(machine, line)
     if damage := damage_report(entries):
         say(machine)

@@ -67,7 +67,7 @@ def dump(machine: Machine, tail: str) -> None:
     name, offset, address = words(tail, 1, 3)
     stamp = machine.files.existing_file(name).stamp
     origin = read_address(address) if address else stamp.load if stamp.file_type is None else 0
-    width = 16 if machine.vdu.text.width >= 80 else 8 if machine.vdu.text.width >= 48 else 4
+    width = 16 if machine.vdu.text_width >= 80 else 8 if machine.vdu.text_width >= 48 else 4
     with reading(machine, name) as file:
         file.seek(read_address(offset or "0"))
         columns = bytes((origin + file.pointer + column) & 0xFF for column in range(width))

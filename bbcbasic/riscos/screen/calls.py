@@ -6,11 +6,8 @@ from bbcbasic.riscos.errors import unsupported
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.screen.mode_selectors import mode_number
 from bbcbasic.riscos.tables import Registers, os_byte, os_word, swi
-from vdu.font import FIRST_CHARACTER
-from vdu.modes import selectable_mode
-from vdu.screen import MEMORY_SIZE
+from vdu import MEMORY_SIZE, codes, selectable_mode
 
-_PLOT, _MODE = 25, 22
 _GRAPHICS_EXTENSION = 242
 _LONGEST_DOT_PATTERN, _READ_DOT_PATTERN_LENGTH = 64, 65
 
@@ -22,33 +19,33 @@ _LONGEST_DOT_PATTERN, _READ_DOT_PATTERN_LENGTH = 64, 65
 def plot(machine: Machine, registers: Registers) -> None:
     code, x, y = registers.r[:3]
     if 0 <= code <= 255:
-        machine.write(pack("<BBHH", _PLOT, code, x & 0xFFFF, y & 0xFFFF))
+        machine.write(pack("<BBHH", codes.PLOT, code, x & 0xFFFF, y & 0xFFFF))
 
 
 @swi("OS_SetECFOrigin")
 def set_pattern_origin(machine: Machine, registers: Registers) -> None:
-    machine.vdu.graphics.set_pattern_origin(*registers.r[:2])
+    machine.vdu.set_pattern_origin(*registers.r[:2])
 
 
 @os_byte(163)
 def set_dot_pattern_length(machine: Machine, registers: Registers) -> None:
-    dots, length = machine.vdu.graphics.dots, registers.r[2] & 0xFF
+    length = registers.r[2] & 0xFF
     if registers.r[1] & 0xFF != _GRAPHICS_EXTENSION:
         return
     if length <= _LONGEST_DOT_PATTERN:
-        dots.set_length(length)
+        machine.vdu.dot_length = length
     elif length == _READ_DOT_PATTERN_LENGTH:
-        registers.r[1:3] = 0xC0 | dots.length & 63, 0
+        registers.r[1:3] = 0xC0 | machine.vdu.dot_length & 63, 0
 
 
 @swi("OS_RemoveCursors")
 def remove_cursor(machine: Machine, registers: Registers) -> None:
-    machine.vdu.cursor.removals += 1
+    machine.vdu.remove_cursor(True)
 
 
 @swi("OS_RestoreCursors")
 def restore_cursor(machine: Machine, registers: Registers) -> None:
-    machine.vdu.cursor.removals = max(machine.vdu.cursor.removals - 1, 0)
+    machine.vdu.remove_cursor(False)
 
 
 # Reading
@@ -69,9 +66,9 @@ def read_point_to_block(machine: Machine, registers: Registers) -> None:
 
 @os_word(13)
 def read_graphics_cursors(machine: Machine, registers: Registers) -> None:
-    graphics = machine.vdu.graphics
-    coordinates = *graphics.to_units(*graphics.previous), graphics.x, graphics.y
-    machine.memory.write(registers.r[1], pack("<4H", *(number & 0xFFFF for number in coordinates)))
+    machine.memory.write(
+        registers.r[1], pack("<4H", *(number & 0xFFFF for number in machine.vdu.last_points))
+    )
 
 
 @os_byte(134, 165)
@@ -81,7 +78,7 @@ def read_text_cursor(machine: Machine, registers: Registers) -> None:
 
 @os_byte(135)
 def read_character(machine: Machine, registers: Registers) -> None:
-    registers.r[1:3] = machine.vdu.text.character(), machine.vdu.mode
+    registers.r[1:3] = machine.vdu.character(), machine.vdu.mode
 
 
 # Characters
@@ -89,20 +86,13 @@ def read_character(machine: Machine, registers: Registers) -> None:
 
 @os_word(10)
 def read_definition(machine: Machine, registers: Registers) -> None:
-    """Codes are those of VDU 23: a character, a colour pattern or the dot pattern."""
-    vdu, block = machine.vdu, registers.r[1]
-    code = machine.memory.read_byte(block)
-    if code >= FIRST_CHARACTER:
-        machine.memory.write(block + 1, vdu.font.glyphs[code])
-    elif 2 <= code <= 5:
-        machine.memory.write(block + 1, vdu.colours.patterns.rows[code - 2])
-    elif code == 6:
-        machine.memory.write(block + 1, vdu.graphics.dots.pattern[::-1])
+    block = registers.r[1]
+    machine.memory.write(block + 1, machine.vdu.definition(machine.memory.read_byte(block)))
 
 
 @os_byte(20)
 def restore_ascii_shapes(machine: Machine, registers: Registers) -> None:
-    machine.vdu.font.restore(range(FIRST_CHARACTER, 128))
+    machine.vdu.restore_font(range(codes.FIRST_CHARACTER, 128))
 
 
 @os_byte(25)
@@ -110,7 +100,7 @@ def restore_shapes(machine: Machine, registers: Registers) -> None:
     """R1 picks a group of 32 codes, or 0 all of them."""
     group = registers.r[1] & 0xFF
     if group < 8:
-        machine.vdu.font.restore(range(32 * group, 32 * group + 32) if group else range(FIRST_CHARACTER, 256))
+        machine.vdu.restore_font(range(32 * group, 32 * group + 32) if group else range(32, 256))
         registers.r[1] = 0
 
 
@@ -125,7 +115,7 @@ def screen_mode(machine: Machine, registers: Registers) -> None:
     elif reason != 0:
         raise unsupported(f"OS_ScreenMode {reason}")
     else:
-        machine.write(bytes((_MODE, mode_number(machine.memory, mode))))
+        machine.write(bytes((codes.MODE, mode_number(machine.memory, mode))))
 
 
 @swi("OS_CheckModeValid")
@@ -139,14 +129,14 @@ def check_mode(machine: Machine, registers: Registers) -> None:
 
 @os_byte(112)
 def draw_on_bank(machine: Machine, registers: Registers) -> None:
-    screen = machine.vdu.screen
+    screen = machine.vdu.memory
     number, registers.r[1] = registers.r[1] & 0xFF, screen.drawn_number
     screen.draw_on(number)
 
 
 @os_byte(113)
 def show_bank(machine: Machine, registers: Registers) -> None:
-    screen = machine.vdu.screen
+    screen = machine.vdu.memory
     number, registers.r[1] = registers.r[1] & 0xFF, screen.shown_number
     screen.show(number)
 
@@ -163,9 +153,9 @@ def set_screen_start(machine: Machine, registers: Registers) -> None:
     which, address = unpack("<BI", machine.memory.read(registers.r[1], 5))
     if address < MEMORY_SIZE:
         if which & 1:
-            machine.vdu.screen.draw_from(address)
+            machine.vdu.memory.draw_from(address)
         if which & 2:
-            machine.vdu.screen.show_from(address)
+            machine.vdu.memory.show_from(address)
 
 
 @os_byte(144)

@@ -7,9 +7,7 @@ from bbcbasic.riscos.errors import unsupported
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.screen.dither import dither
 from bbcbasic.riscos.tables import Registers, os_word, swi
-from vdu.modes import MODES, Mode
-from vdu.palette import BORDER, BOTH_PHASES, FIRST_PHASE, POINTER, SECOND_PHASE, Palette, Rgb
-from vdu.patterns import colour_of_pixel, tinted_pixel
+from vdu import FORMATS, MODES, Mode, Palette, PaletteKind, Rgb
 
 _PRESENT = -1
 _PATTERN_BYTES = 32
@@ -33,13 +31,13 @@ def _from_word(word: int) -> Rgb:
 
 def _palette_words(machine: Machine, logical: int, kind: int) -> tuple[int, int]:
     palette = machine.vdu.colour_map
-    if kind in (BORDER, POINTER):
-        first, second = palette.border if kind == BORDER else palette.pointer[logical & 3]
+    if kind in (PaletteKind.BORDER, PaletteKind.POINTER):
+        first, second = palette.border if kind == PaletteKind.BORDER else palette.pointer[logical & 3]
         return _to_word(first) | kind, _to_word(second) | kind
     first, second = palette.entry(logical)
     if first == second:
-        return _to_word(first) | BOTH_PHASES, _to_word(second) | BOTH_PHASES
-    return _to_word(first) | FIRST_PHASE, _to_word(second) | SECOND_PHASE
+        return _to_word(first) | PaletteKind.BOTH_PHASES, _to_word(second) | PaletteKind.BOTH_PHASES
+    return _to_word(first) | PaletteKind.FIRST_PHASE, _to_word(second) | PaletteKind.SECOND_PHASE
 
 
 @swi("OS_ReadPalette")
@@ -50,7 +48,7 @@ def read_palette(machine: Machine, registers: Registers) -> None:
 @os_word(11)
 def read_palette_to_block(machine: Machine, registers: Registers) -> None:
     block = registers.r[1]
-    words = _palette_words(machine, machine.memory.read_byte(block), BOTH_PHASES)
+    words = _palette_words(machine, machine.memory.read_byte(block), PaletteKind.BOTH_PHASES)
     machine.memory.write_word(
         block + 1, words[machine.vdu.display.flash_phase(machine.clock.now() // 10_000)]
     )
@@ -67,15 +65,15 @@ def write_palette(machine: Machine, registers: Registers) -> None:
 @swi("OS_SetColour")
 def set_colour(machine: Machine, registers: Registers) -> None:
     flags, value = registers.r[:2]
-    colours, side = machine.vdu.colours, int(bool(flags & _BACKGROUND))
+    vdu, side = machine.vdu, int(bool(flags & _BACKGROUND))
     if flags & _READ and not flags & _TEXT:
         raise unsupported("Reading a graphics colour with OS_SetColour")
     if flags & _READ:
-        registers.r[:2] = flags & ~(_READ | _PATTERN), colours.text_values[side]
+        registers.r[:2] = flags & ~(_READ | _PATTERN), vdu.text_value(side)
     elif flags & _TEXT:
-        colours.set_text_value(side, value)
+        vdu.set_text_value(side, value)
     else:
-        colours.set_graphics_value(
+        vdu.set_graphics_value(
             side, flags, machine.memory.read(value, _PATTERN_BYTES) if flags & _PATTERN else value
         )
 
@@ -84,15 +82,15 @@ def set_colour(machine: Machine, registers: Registers) -> None:
 
 
 def _gcol_of_pixel(value: int) -> int:
-    return colour_of_pixel(value) << 2 | value & 3
+    return FORMATS[8].colour(value) << 2 | value & 3
 
 
 def _pixel_of_gcol(gcol: int) -> int:
-    return tinted_pixel(gcol >> 2 & 63, (gcol & 3) << 6)
+    return FORMATS[8].value(gcol >> 2 & 63, (gcol & 3) << 6)
 
 
 def _gcol(mode: Mode, value: int) -> int:
-    return _gcol_of_pixel(value) if mode.bits == 8 else value
+    return _gcol_of_pixel(value) if mode.format.has_tints else value
 
 
 def _best_on_screen(machine: Machine, word: int, opposite: bool) -> int:
@@ -102,15 +100,17 @@ def _best_on_screen(machine: Machine, word: int, opposite: bool) -> int:
 def _best_in_mode(machine: Machine, registers: Registers, opposite: bool) -> tuple[Mode, int]:
     """R1 is a mode. R2 points to its palette, or is 0 for the default."""
     word, number, address = registers.r[:3]
-    mode = machine.vdu.screen.mode if number == _PRESENT else MODES.get(number & ~128)
+    mode = machine.vdu.display.mode if number == _PRESENT else MODES.get(number & ~128)
     if mode is None:
         raise BasicError(0x19, "Bad MODE")
-    if address == _PRESENT and mode.bits == machine.vdu.screen.mode.bits:
+    if address == _PRESENT and mode.format.bits == machine.vdu.display.mode.format.bits:
         return mode, _best_on_screen(machine, word, opposite)
     palette = Palette(mode)
     if address not in (0, _PRESENT):
-        for logical in range(min(mode.highest_colour + 1, 16)):
-            palette.set(logical, BOTH_PHASES, *_from_word(machine.memory.read_word(address + 4 * logical)))
+        for logical in range(min(mode.format.highest_colour + 1, 16)):
+            palette.set(
+                logical, PaletteKind.BOTH_PHASES, *_from_word(machine.memory.read_word(address + 4 * logical))
+            )
     return mode, palette.match(_from_word(word), furthest=opposite)
 
 
@@ -126,23 +126,23 @@ def _nearest_and_furthest(name: str) -> Callable[[Callable[[Machine, Registers, 
 
 @_nearest_and_furthest("ColourTrans_Set{}GCOL")
 def set_gcol(machine: Machine, registers: Registers, opposite: bool) -> None:
-    r, mode = registers.r, machine.vdu.screen.mode
+    r, mode = registers.r, machine.vdu.display.mode
     value = _best_on_screen(machine, r[0], opposite)
     ink = dither(machine.vdu.colour_map, mode, _from_word(r[0])) if r[3] & _DITHER and not opposite else value
-    machine.vdu.colours.set_graphics_value(r[3] >> 7 & 1, r[4], ink)
-    r[0], r[2], r[3] = _gcol(mode, value), mode.bits.bit_length() - 1, r[3] & 0x80
+    machine.vdu.set_graphics_value(r[3] >> 7 & 1, r[4], ink)
+    r[0], r[2], r[3] = _gcol(mode, value), mode.format.bits.bit_length() - 1, r[3] & 0x80
 
 
 @_nearest_and_furthest("ColourTrans_Set{}TextColour")
 def set_text_colour(machine: Machine, registers: Registers, opposite: bool) -> None:
     value = _best_on_screen(machine, registers.r[0], opposite)
-    machine.vdu.colours.set_text_value(registers.r[3] >> 7 & 1, value)
-    registers.r[0] = _gcol(machine.vdu.screen.mode, value)
+    machine.vdu.set_text_value(registers.r[3] >> 7 & 1, value)
+    registers.r[0] = _gcol(machine.vdu.display.mode, value)
 
 
 @_nearest_and_furthest("ColourTrans_Return{}GCOL")
 def return_gcol(machine: Machine, registers: Registers, opposite: bool) -> None:
-    registers.r[0] = _gcol(machine.vdu.screen.mode, _best_on_screen(machine, registers.r[0], opposite))
+    registers.r[0] = _gcol(machine.vdu.display.mode, _best_on_screen(machine, registers.r[0], opposite))
 
 
 @_nearest_and_furthest("ColourTrans_Return{}ColourNumber")
@@ -162,11 +162,11 @@ def return_pixel_for_mode(machine: Machine, registers: Registers, opposite: bool
 
 @swi("ColourTrans_SetColour")
 def set_pixel_value(machine: Machine, registers: Registers) -> None:
-    r, colours = registers.r, machine.vdu.colours
+    r, vdu = registers.r, machine.vdu
     if r[3] & 0x200:
-        colours.set_text_value(r[3] >> 7 & 1, r[0])
+        vdu.set_text_value(r[3] >> 7 & 1, r[0])
     else:
-        colours.set_graphics_value(r[3] >> 7 & 1, r[4], r[0])
+        vdu.set_graphics_value(r[3] >> 7 & 1, r[4], r[0])
 
 
 @swi("ColourTrans_GCOLToColourNumber")

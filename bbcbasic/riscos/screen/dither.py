@@ -1,18 +1,24 @@
 """ColourTrans's patterns, which stand for a colour that the palette lacks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from operator import mul
 
-from vdu.modes import Mode
-from vdu.palette import EYE_WEIGHTS, Palette, Rgb
+from vdu import EYE_WEIGHTS, Mode, Palette, Rgb
 
 _ORDERED_DITHER = ((0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5))
+_CLAMPED = {level: min(max(level, 0), 255) for level in range(-255, 511)}
 
 
 def dither(palette: Palette, mode: Mode, colour: Rgb) -> int | bytes:
     """A pattern of eight words, or a pixel value if it would be all one."""
-    rows = _two_tones(palette, colour) if mode.bits == 1 else _four_tones(palette, colour)
+    if mode.format.bits == 1:
+        return _pattern(_two_tones(palette, colour), mode)
+    return _arranged(_four_tones(palette, colour), mode)
+
+
+def _pattern(rows: list[list[int]], mode: Mode) -> int | bytes:
     if len({value for row in rows for value in row}) == 1:
         return rows[0][0]
     return b"".join(_word(row, mode) for row in rows) * (8 // len(rows))
@@ -20,8 +26,8 @@ def dither(palette: Palette, mode: Mode, colour: Rgb) -> int | bytes:
 
 def _word(row: Sequence[int], mode: Mode) -> bytes:
     stored = [value for value in row for _ in range(mode.copies)]
-    group = sum(value << mode.bits * place for place, value in enumerate(stored))
-    return (group * (0xFFFF_FFFF // ((1 << mode.bits * len(stored)) - 1))).to_bytes(4, "little")
+    group = sum(value << mode.format.bits * place for place, value in enumerate(stored))
+    return (group * (0xFFFF_FFFF // ((1 << mode.format.bits * len(stored)) - 1))).to_bytes(4, "little")
 
 
 def _two_tones(palette: Palette, colour: Rgb) -> list[list[int]]:
@@ -31,23 +37,29 @@ def _two_tones(palette: Palette, colour: Rgb) -> list[list[int]]:
     return [[dark ^ (level > threshold) for threshold in row] for row in _ORDERED_DITHER]
 
 
-def _four_tones(palette: Palette, colour: Rgb) -> list[list[int]]:
-    """Each of four pixels makes up for the error of those before. The two most alike go on a diagonal."""
-    values: list[int] = []
-    aim = red, green, blue = colour
+def _four_tones(palette: Palette, colour: Rgb) -> tuple[tuple[int, Rgb], ...]:
+    """Four pixel values and their colours. Each makes up for the error of those before."""
+    tones = []
+    red, green, blue = colour
     reds = greens = blues = 0
     for count in (1, 2, 3, 4):
-        values.append(palette.match(aim))
-        r, g, b = palette.entries[values[-1]][0]
+        value = palette.match(colour)
+        r, g, b = shown = palette.entry(value)[0]
+        tones.append((value, shown))
         reds, greens, blues = reds + r, greens + g, blues + b
-        aim = _beyond(red, reds // count), _beyond(green, greens // count), _beyond(blue, blues // count)
-    shown = {value: palette.entries[value][0] for value in values}
-    values.sort(key=lambda value: shown[value][::-1], reverse=True)
-    light = [sum(map(mul, shown[value], EYE_WEIGHTS)) for value in values]
+        colour = (
+            _CLAMPED[2 * red - reds // count],
+            _CLAMPED[2 * green - greens // count],
+            _CLAMPED[2 * blue - blues // count],
+        )
+    return tuple(tones)
+
+
+@lru_cache(maxsize=4096)
+def _arranged(tones: tuple[tuple[int, Rgb], ...], mode: Mode) -> int | bytes:
+    """Two rows of two, with the pair most alike on a diagonal."""
+    values, shown = zip(*sorted(tones, key=lambda tone: tone[1][::-1], reverse=True), strict=True)
+    light = [sum(map(mul, colour, EYE_WEIGHTS)) for colour in shown]
     first, last = min(combinations(range(4), 2), key=lambda pair: abs(light[pair[0]] - light[pair[1]]))
     second, third = (index for index in range(4) if index not in (first, last))
-    return [[values[first], values[second]], [values[third], values[last]]]
-
-
-def _beyond(wanted: int, so_far: int) -> int:
-    return min(max(2 * wanted - so_far, 0), 255)
+    return _pattern([[values[first], values[second]], [values[third], values[last]]], mode)

@@ -5,7 +5,7 @@ import re
 from bbcbasic.errors import BasicError
 from bbcbasic.riscos.errors import unsupported
 from bbcbasic.riscos.memory import Memory
-from vdu.modes import MODES, selectable_mode
+from vdu import MODES, selectable_mode
 
 _BAD_MODE = 0x19
 _SETTING = re.compile(r"(E[XY]|[XYCGF])([0-9]+[KMT]?)")
@@ -36,7 +36,7 @@ def described_mode(description: str) -> int:
 
 def _find(asked_for: str, width: str, height: str, bits: int | None) -> int:
     for number, mode in MODES.items():
-        fits = (str(mode.width), str(mode.height), mode.bits) == (width, height, bits)
+        fits = (str(mode.width), str(mode.height), mode.format.bits) == (width, height, bits)
         if fits and not mode.text_only and selectable_mode(number) is mode:
             return number
     raise unsupported(asked_for, "bbcrun has the numbered modes, with up to 256 colours.")

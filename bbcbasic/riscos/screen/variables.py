@@ -5,9 +5,7 @@ from struct import pack
 from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.memory import SCREEN_BASE
 from bbcbasic.riscos.tables import Registers, os_byte, swi
-from vdu import Vdu
-from vdu.modes import MODES, Mode
-from vdu.screen import MEMORY_SIZE
+from vdu import MEMORY_SIZE, MODES, Mode, Vdu
 
 _PRESENT_MODE = _END_OF_LIST = -1
 _TEXT_ONLY, _TELETEXT, _GAPS, _BBC_GAPS, _HIGH_RESOLUTION_MONO = 1, 2, 4, 8, 48
@@ -31,42 +29,35 @@ def mode_variables(mode: Mode) -> list[int]:
         flags,
         mode.columns - 1,
         mode.rows - 1,
-        mode.highest_colour,
+        mode.format.highest_colour,
         mode.x_shift,
         mode.y_shift,
         mode.row_bytes,
         mode.bank_bytes,
         _log2(mode.row_bytes // 5) if has_row_shift else 0,
-        _log2(mode.bits),
-        _log2(mode.bits * mode.copies),
+        _log2(mode.format.bits),
+        _log2(mode.format.bits * mode.copies),
         mode.width - 1,
         mode.height - 1,
     ]
 
 
 def vdu_variables(vdu: Vdu) -> dict[int, int]:
-    screen, graphics, colours, text = vdu.screen, vdu.graphics, vdu.colours, vdu.text
-    runs = {
-        0: mode_variables(screen.mode),
-        128: graphics.canvas.window,
-        132: (text.window.left, text.window.bottom, text.window.right, text.window.top),
-        136: (*graphics.origin, graphics.x, graphics.y),
-        140: (*graphics.oldest, *graphics.previous, *graphics.cursor, *graphics.cursor),
-        148: (SCREEN_BASE + screen.drawn_address, SCREEN_BASE + screen.shown_address, MEMORY_SIZE),
-        151: (*colours.actions, *colours.graphics, *colours.text),
-        157: (*colours.graphics_tints, *colours.text_tints, max(MODES)),
-        162: (*vdu.graphics_text.size, *vdu.graphics_text.spacing),
-        167: (8, 8, 8, screen.mode.cell_height),
-        # What can be printed without a new line, and how many of those without scrolling.
-        256: (text.width - 1 + vdu.movement.delays_newline, text.height - 1),
+    memory = vdu.memory
+    return {
+        **dict(enumerate(mode_variables(vdu.display.mode))),
+        **vdu.variables(),
+        148: SCREEN_BASE + memory.drawn_address,
+        149: SCREEN_BASE + memory.shown_address,
+        150: MEMORY_SIZE,
+        161: max(MODES),
     }
-    return {number: value for first, run in runs.items() for number, value in enumerate(run, first)}
 
 
 @swi("OS_ReadModeVariable")
 def read_mode_variable(machine: Machine, registers: Registers) -> None:
     number, variable = registers.r[:2]
-    mode = machine.vdu.screen.mode if number == _PRESENT_MODE else MODES.get(number & ~128)
+    mode = machine.vdu.display.mode if number == _PRESENT_MODE else MODES.get(number & ~128)
     values = mode_variables(mode) if mode else []
     registers.carry = not 0 <= variable < len(values)
     if not registers.carry:
@@ -87,7 +78,7 @@ def read_vdu_variables(machine: Machine, registers: Registers) -> None:
 @os_byte(160)
 def read_variable_bytes(machine: Machine, registers: Registers) -> None:
     """The windows and the origin, laid out as on a BBC Micro."""
-    values = vdu_variables(machine.vdu)
+    values = machine.vdu.variables()
     layout = pack("<4h4B2h", *(values[number] for number in range(128, 138))).ljust(257, b"\0")
     place = registers.r[1] & 0xFF
     registers.r[1:3] = layout[place : place + 2]
@@ -95,14 +86,7 @@ def read_variable_bytes(machine: Machine, registers: Registers) -> None:
 
 @os_byte(117)
 def read_status(machine: Machine, registers: Registers) -> None:
-    vdu = machine.vdu
-    registers.r[1] = (
-        vdu.text.paged << 2
-        | vdu.text.windowed << 3
-        | vdu.screen.shadow << 4
-        | vdu.at_graphics_cursor << 5
-        | (not vdu.stream.enabled) << 7
-    )
+    registers.r[1] = machine.vdu.status
 
 
 def _exchange(registers: Registers, old: int) -> int:
@@ -115,21 +99,20 @@ def _exchange(registers: Registers, old: int) -> int:
 @os_byte(218)
 def bytes_awaited(machine: Machine, registers: Registers) -> None:
     """Negated. Writing 0 abandons a half-received command."""
-    stream = machine.vdu.stream
-    if _exchange(registers, -stream.awaited & 0xFF) == 0:
-        stream.pending = b""
+    if _exchange(registers, -machine.vdu.awaited & 0xFF) == 0:
+        machine.vdu.abandon_command()
 
 
 @os_byte(250)
 def drawn_bank(machine: Machine, registers: Registers) -> None:
-    screen = machine.vdu.screen
+    screen = machine.vdu.memory
     screen.drawn_number = _exchange(registers, screen.drawn_number)
     registers.r[2] = screen.shown_number
 
 
 @os_byte(251)
 def shown_bank(machine: Machine, registers: Registers) -> None:
-    screen = machine.vdu.screen
+    screen = machine.vdu.memory
     screen.shown_number = _exchange(registers, screen.shown_number)
 
 
