@@ -9,13 +9,13 @@ The names here are the whole interface. Nothing outside the package imports any 
 """
 
 from vdu import codes
+from vdu.colour.palette import EYE_WEIGHTS, Palette, PaletteKind, Rgb
 from vdu.context import Hooks
 from vdu.display import Display
 from vdu.drivers import Vdu
-from vdu.formats import FORMATS, Picture
-from vdu.modes import MODES, Mode, selectable_mode
-from vdu.palette import EYE_WEIGHTS, Palette, PaletteKind, Rgb
-from vdu.screen import ADDRESS_SPACE, BUFFER_SIZE, MEMORY_SIZE, Loan, ScreenMemory
+from vdu.raster.formats import FORMATS, Picture
+from vdu.raster.memory import ADDRESS_SPACE, BUFFER_SIZE, MEMORY_SIZE, Loan, ScreenMemory
+from vdu.raster.modes import MODES, Mode, selectable_mode
 
 __all__ = [
     "ADDRESS_SPACE", "BUFFER_SIZE", "EYE_WEIGHTS", "FORMATS", "MEMORY_SIZE", "MODES", "Display", "Hooks",

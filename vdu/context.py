@@ -5,17 +5,17 @@ from struct import unpack_from
 from typing import NamedTuple
 
 from vdu import codes
-from vdu.cells import PixelCells, Surface
-from vdu.colours import ColourSettings
-from vdu.cursor import Cursor, Movement
-from vdu.font import Font
-from vdu.graphics import Plotter
-from vdu.graphics_text import GraphicsWriter
-from vdu.raster import Raster
-from vdu.screen import ScreenMemory
+from vdu.colour.settings import ColourSettings
+from vdu.graphics.plotter import Plotter
+from vdu.graphics.writer import GraphicsWriter
+from vdu.raster.memory import ScreenMemory
+from vdu.raster.pixels import Raster
 from vdu.stream import Handlers, ignore
-from vdu.teletext import Teletext
-from vdu.text import TextWriter
+from vdu.text.cells import PixelCells, Surface
+from vdu.text.cursor import Cursor, Movement
+from vdu.text.font import Font
+from vdu.text.teletext import Teletext
+from vdu.text.writer import TextWriter
 
 
 class Hooks(NamedTuple):

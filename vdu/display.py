@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vdu.codes import DELETE, FIRST_CHARACTER
+from vdu.colour.palette import Palette
 from vdu.context import Context
-from vdu.font import UNICODE, Font
-from vdu.formats import Picture, Pixels
-from vdu.modes import CELL_WIDTH, GLYPH_HEIGHT, Mode
-from vdu.palette import Palette
-from vdu.screen import ScreenMemory
-from vdu.teletext import CELL_HEIGHT, SPACE, Teletext, nearest_character
+from vdu.raster.formats import Picture, Pixels
+from vdu.raster.memory import ScreenMemory
+from vdu.raster.modes import CELL_WIDTH, GLYPH_HEIGHT, Mode
+from vdu.text.font import UNICODE, Font
+from vdu.text.teletext import CELL_HEIGHT, SPACE, Teletext, nearest_character
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,14 +7,14 @@ from typing import IO
 import numpy as np
 
 from vdu import codes
+from vdu.colour.palette import Palette, Rgb
 from vdu.context import Context, Hooks
 from vdu.display import Display
-from vdu.font import Font
-from vdu.formats import Pixels
-from vdu.modes import selectable_mode
-from vdu.palette import Palette, Rgb
-from vdu.screen import BUFFER_SIZE, ScreenMemory
+from vdu.raster.formats import Pixels
+from vdu.raster.memory import BUFFER_SIZE, ScreenMemory
+from vdu.raster.modes import selectable_mode
 from vdu.stream import Stream
+from vdu.text.font import Font
 
 _SHADOW = 128
 _NOT_SUPPORTED = {codes.OUTLINE_FONT: "VDU 23,26 (outline fonts)", codes.SPRITE: "VDU 23,27 (sprites)"}

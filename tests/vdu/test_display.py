@@ -10,7 +10,7 @@ from PIL import Image
 from vdu_streams import POINT, after, modes, plot, speckled, streams, tab, vdu23
 
 from vdu import MODES, Vdu
-from vdu.font import UNICODE, drawn_glyphs
+from vdu.text.font import UNICODE, drawn_glyphs
 
 
 def colours(vdu):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vdu.formats import Pixels
-from vdu.modes import Mode
-from vdu.packing import memory_layout
-from vdu.raster import Raster
+from vdu.raster.formats import Pixels
+from vdu.raster.layout import memory_layout
+from vdu.raster.modes import Mode
+from vdu.raster.pixels import Raster
 
 MEMORY_SIZE = 2 * 2**20
 ADDRESS_SPACE = 2 * MEMORY_SIZE

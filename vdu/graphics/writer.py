@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from vdu.canvas import Rectangle
-from vdu.colours import ColourSettings
-from vdu.cursor import Direction, Movement, reverse
-from vdu.font import Font
-from vdu.graphics import Plotter
+from vdu.colour.settings import ColourSettings
+from vdu.graphics.canvas import Rectangle
+from vdu.graphics.plotter import Plotter
+from vdu.text.cursor import Direction, Movement, reverse
+from vdu.text.font import Font
 
 _NATURAL_SIZE = (8, 8)
 

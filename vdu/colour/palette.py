@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vdu.modes import Mode
+from vdu.raster.modes import Mode
 
 Rgb = tuple[int, int, int]
 Phases = tuple[Rgb, Rgb]

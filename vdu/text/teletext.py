@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vdu.cells import Box, shift
-from vdu.font import bits_of, drawn_glyphs
-from vdu.formats import Mask, Pixels
-from vdu.raster import Raster
+from vdu.raster.formats import Mask, Pixels
+from vdu.raster.pixels import Raster
+from vdu.text.cells import Box, shift
+from vdu.text.font import bits_of, drawn_glyphs
 
 COLUMNS, ROWS, CELL_HEIGHT = 40, 25, 10
 SPACE = 32

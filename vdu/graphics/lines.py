@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vdu.canvas import Canvas, Point
-from vdu.inks import Ink
-from vdu.patterns import Dots
+from vdu.colour.inks import Ink
+from vdu.colour.patterns import Dots
+from vdu.graphics.canvas import Canvas, Point
 
 OMIT_LAST, DOTTED, OMIT_FIRST = 8, 16, 32
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vdu.formats import Mask, Pixels
-from vdu.modes import Mode
-from vdu.packing import memory_layout
+from vdu.raster.formats import Mask, Pixels
+from vdu.raster.layout import memory_layout
+from vdu.raster.modes import Mode
 
 _WIDE_DEFAULTS = ("3300", "33CC", "FFCC", "C0300C03")
 _DEFAULTS = {

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vdu.formats import Mask, Pixels
-from vdu.inks import Colour, Ink
-from vdu.raster import Raster
+from vdu.colour.inks import Colour, Ink
+from vdu.raster.formats import Mask, Pixels
+from vdu.raster.pixels import Raster
 
 Point = tuple[int, int]
 Span = tuple[int, int, int]

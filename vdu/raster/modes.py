@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from vdu.formats import FORMATS, PixelFormat
+from vdu.raster.formats import FORMATS, PixelFormat
 
 CELL_WIDTH = GLYPH_HEIGHT = 8
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import isqrt
 
-from vdu.canvas import Canvas, Point, Span
-from vdu.inks import Ink
+from vdu.colour.inks import Ink
+from vdu.graphics.canvas import Canvas, Point, Span
 
 _HALF = 1 << 15
 

@@ -1,6 +1,6 @@
 """How cursors look, and how they move."""
 
-from vdu.modes import Mode
+from vdu.raster.modes import Mode
 
 _STEADY, _HIDDEN, _FAST, _SLOW = range(4)
 _BLINK_CENTISECONDS = {_FAST: 16, _SLOW: 32}

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vdu.formats import Mask, PixelFormat, Pixels
-from vdu.modes import Mode
-from vdu.raster import Raster
+from vdu.raster.formats import Mask, PixelFormat, Pixels
+from vdu.raster.modes import Mode
+from vdu.raster.pixels import Raster
 
 Colour = int | Pixels
 """A pixel value, or a pattern's tile: eight lines as long as the raster's stride."""

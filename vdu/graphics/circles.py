@@ -10,9 +10,9 @@ from math import isqrt
 
 import numpy as np
 
-from vdu.canvas import Canvas, Point, Span
-from vdu.formats import Mask
-from vdu.inks import Ink
+from vdu.colour.inks import Ink
+from vdu.graphics.canvas import Canvas, Point, Span
+from vdu.raster.formats import Mask
 
 _SMALL_SIZE = 100**2
 """Circles up to this size are kept as masks, since programs draw the same ones again and again."""

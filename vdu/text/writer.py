@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from vdu.cells import Box, Surface
-from vdu.cursor import Direction, Movement, reverse
-from vdu.modes import Mode
-from vdu.screen import ScreenMemory
+from vdu.raster.memory import ScreenMemory
+from vdu.raster.modes import Mode
+from vdu.text.cells import Box, Surface
+from vdu.text.cursor import Direction, Movement, reverse
 
 _SCROLL_DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 

@@ -7,7 +7,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from vdu_streams import characters, tab, text_window, vdu23
 
 from vdu import Vdu
-from vdu.font import drawn_glyphs
+from vdu.text.font import drawn_glyphs
 
 COLUMNS, ROWS = 20, 32  # MODE 2
 DELAY_NEWLINE, LEFTWARDS, UPWARDS, VERTICAL, NO_SCROLL, NO_ADVANCE = 1, 2, 4, 8, 16, 32

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from vdu.colours import ColourSettings
-from vdu.font import Font
-from vdu.formats import Pixels
-from vdu.modes import CELL_WIDTH, GLYPH_HEIGHT
-from vdu.raster import Raster
+from vdu.colour.settings import ColourSettings
+from vdu.raster.formats import Pixels
+from vdu.raster.modes import CELL_WIDTH, GLYPH_HEIGHT
+from vdu.raster.pixels import Raster
+from vdu.text.font import Font
 
 _STRIPE_VALUE = 2
 _REMEMBERED_COLOUR_PAIRS = 64

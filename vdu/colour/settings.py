@@ -1,8 +1,8 @@
 """The colours that text and graphics are drawn in."""
 
-from vdu.inks import Colour, Ink, make_ink
-from vdu.modes import Mode
-from vdu.patterns import ALL_FOUR, Patterns
+from vdu.colour.inks import Colour, Ink, make_ink
+from vdu.colour.patterns import ALL_FOUR, Patterns
+from vdu.raster.modes import Mode
 
 FOREGROUND, BACKGROUND = 0, 1
 

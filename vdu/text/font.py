@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from vdu.codes import DELETE, FIRST_CHARACTER, MISCELLANEOUS
-from vdu.formats import Mask
+from vdu.raster.formats import Mask
 
 UNICODE = (
     "".join(map(chr, range(DELETE)))

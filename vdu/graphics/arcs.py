@@ -8,9 +8,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from math import isqrt
 
-from vdu.canvas import Point, Span
-from vdu.shapes.circles import Circle
-from vdu.shapes.lines import Ray
+from vdu.graphics.canvas import Point, Span
+from vdu.graphics.circles import Circle
+from vdu.graphics.lines import Ray
 
 Progress = tuple[int, int]
 """How far along the walk: the row, and minus the column."""

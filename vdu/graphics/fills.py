@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vdu.canvas import Canvas, Point, Rectangle
-from vdu.inks import Colour, Ink
+from vdu.colour.inks import Colour, Ink
+from vdu.graphics.canvas import Canvas, Point, Rectangle
 
 
 def fillable_run(canvas: Canvas, start: Point, colour: Colour, *, over: bool) -> tuple[int, int] | None:

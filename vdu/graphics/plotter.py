@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from vdu.canvas import Canvas, Point, Rectangle
-from vdu.colours import BACKGROUND, FOREGROUND, ColourSettings
-from vdu.inks import Ink
-from vdu.patterns import Dots
-from vdu.raster import Raster
-from vdu.shapes.arcs import Sweep
-from vdu.shapes.circles import Circle, draw_circle, size_through
-from vdu.shapes.ellipses import draw_ellipse
-from vdu.shapes.fills import copy_block, fillable_run, flood
-from vdu.shapes.lines import DOTTED, draw_line
-from vdu.shapes.polygons import fill_polygon
+from vdu.colour.inks import Ink
+from vdu.colour.patterns import Dots
+from vdu.colour.settings import BACKGROUND, FOREGROUND, ColourSettings
+from vdu.graphics.arcs import Sweep
+from vdu.graphics.canvas import Canvas, Point, Rectangle
+from vdu.graphics.circles import Circle, draw_circle, size_through
+from vdu.graphics.ellipses import draw_ellipse
+from vdu.graphics.fills import copy_block, fillable_run, flood
+from vdu.graphics.lines import DOTTED, draw_line
+from vdu.graphics.polygons import fill_polygon
+from vdu.raster.pixels import Raster
 
 # A plot code's low two bits choose the ink, the next makes it absolute, and the rest choose the shape.
 _ABSOLUTE, _SHAPE = 4, 0xF8

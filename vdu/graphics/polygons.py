@@ -1,8 +1,8 @@
 """Triangles and parallelograms: each row is filled once, between the outermost pixels of the edges."""
 
-from vdu.canvas import Canvas, Point
-from vdu.inks import Ink
-from vdu.shapes.lines import rounding
+from vdu.colour.inks import Ink
+from vdu.graphics.canvas import Canvas, Point
+from vdu.graphics.lines import rounding
 
 
 def fill_polygon(canvas: Canvas, ink: Ink, *corners: Point) -> None:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vdu.formats import Pixels
-from vdu.modes import CELL_WIDTH, Mode
+from vdu.raster.formats import Pixels
+from vdu.raster.modes import CELL_WIDTH, Mode
 
 
 class Raster:

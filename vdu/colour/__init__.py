@@ -1,0 +1,1 @@
+"""From COLOUR, GCOL and VDU 19 to pixel values, inks and the colours shown."""

@@ -1,0 +1,1 @@
+"""Characters at the text cursor: the font, the text window, and the cells of ordinary modes and of MODE 7."""
