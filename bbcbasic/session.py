@@ -15,13 +15,13 @@ import numpy as np
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Quit
+from bbcbasic.machine.filing import DEFAULT_QUOTA, Files
+from bbcbasic.machine.host import NoHost
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.prompt.loading import load_host_file
 from bbcbasic.prompt.prompt import Prompt
-from bbcbasic.riscos.files import DEFAULT_QUOTA, Files
-from bbcbasic.riscos.host import NoHost
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.values import reals
 from vdu import Vdu
 

@@ -42,7 +42,7 @@ def saving_outputs(options: Options, front_end: "FrontEnd") -> Iterator[None]:
             machine.vdu_log = log.write
             stack.callback(log.finish)
         if gif:
-            from bbcbasic.frontends.recorder import Recorder
+            from bbcbasic.frontends.recording.recorder import Recorder
 
             front_end.record(recorder := Recorder(machine, gif))
             stack.callback(gif.finish, recorder.finish)

@@ -14,11 +14,11 @@ from bbcbasic.errors import BasicError, Halt, Quit
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, is_fed, is_terminal, say
 from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
+from bbcbasic.machine.clock import Clock, RealClock
+from bbcbasic.machine.filing import DiscError, Files, is_disc_image
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.prompt.loading import load_bytes, load_host_file
-from bbcbasic.riscos.clock import Clock, RealClock
-from bbcbasic.riscos.files import DiscError, Files, is_disc_image
-from bbcbasic.riscos.machine import Machine
 
 if TYPE_CHECKING:
     from bbcbasic.prompt.prompt import Prompt
@@ -150,11 +150,11 @@ class Run:
         options, machine = self._options, self._machine
         name = Path(options.program).name if options.program else ""
         if kind == "window":
-            from bbcbasic.frontends.window import WindowFrontEnd
+            from bbcbasic.frontends.window.frontend import WindowFrontEnd
 
             return WindowFrontEnd(machine, name, options.scale, options.fullscreen)
         if kind == "terminal":
-            from bbcbasic.frontends.terminal import TerminalFrontEnd
+            from bbcbasic.frontends.terminal.frontend import TerminalFrontEnd
 
             return TerminalFrontEnd(machine, name, how_to_play)
         text = (HeadlessFrontEnd if kind == "headless" else TextFrontEnd)(machine, name)

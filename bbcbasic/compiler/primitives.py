@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.values import dynamic, numerals, reals
 

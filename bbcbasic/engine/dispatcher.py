@@ -12,9 +12,9 @@ from bbcbasic.compiler.lowering.statements import lower_expression
 from bbcbasic.compiler.python.functions import Compiled, TooDeep, error_place, make_function
 from bbcbasic.engine.reporting import describe
 from bbcbasic.errors import BasicError, Fault
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.tokens.scans import Text
 from bbcbasic.program.tokens.tokeniser import tokenise
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.control import CallFrame
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.variables import Variable

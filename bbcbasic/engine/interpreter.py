@@ -8,9 +8,9 @@ from bbcbasic.compiler.recursion import deep_recursion
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.engine.reporting import illustrate
 from bbcbasic.errors import BasicError, Fault
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.control import EMPTY_STACK
 from bbcbasic.runtime.state import Ended, Restarted
 from bbcbasic.runtime.stored_program import TYPED_LINE

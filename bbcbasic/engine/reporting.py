@@ -16,8 +16,8 @@ def describe(error: BasicError, program: StoredProgram, place: int) -> None:
 
 def illustrate(error: BasicError, state: State, place: int) -> None:
     """The line, the mark under it, and a hint."""
-    from bbcbasic.program.hints import hint_for
     from bbcbasic.syntax.assembler_hints import hint_for_assembly
+    from bbcbasic.syntax.hints import hint_for
 
     if location := state.program.locate(place):
         (number, text), offset = location.line, location.offset

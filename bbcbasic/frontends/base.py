@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.frontends.pipes import patience
 from bbcbasic.frontends.streams import Printout, say
+from bbcbasic.machine.clock import TICK
+from bbcbasic.machine.host import Host
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.watchdog import TimeLimit
 from bbcbasic.prompt.reports import marked_line
-from bbcbasic.riscos.clock import TICK
-from bbcbasic.riscos.host import Host
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.watchdog import TimeLimit
 
 if TYPE_CHECKING:
-    from bbcbasic.frontends.recorder import Recorder
+    from bbcbasic.frontends.recording.recorder import Recorder
 
 _LISTING_WIDTH = 79
 _FRAME_GAP = 0.015

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from bbcbasic.frontends.base import FrontEnd
 from bbcbasic.frontends.streams import StandardInput
-from bbcbasic.riscos.clock import FRAME, Clock
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.clock import FRAME, Clock
+from bbcbasic.machine.machine import Machine
 
 if TYPE_CHECKING:
-    from bbcbasic.frontends.recorder import Recorder
+    from bbcbasic.frontends.recording.recorder import Recorder
 
 _UNSEEN = "bbcrun: this program draws, but only its text is shown; --screenshot=FILE.png saves the picture"
 _LONGEST_SLEEP = 0.25

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.machine import Machine
 from bbcbasic.prompt.completion import complete, shared_length
 from bbcbasic.prompt.history import History
-from bbcbasic.riscos.machine import Machine
 from vdu import codes
 
 _BELL, _LEFT, _RIGHT, _RUB_OUT, _NEWLINE = b"\x07", b"\x08", b"\x09", b"\x7f", b"\n\r"

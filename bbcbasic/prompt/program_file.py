@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.filing import BASIC, TEXT
+from bbcbasic.machine.filing.faults import outside_root
+from bbcbasic.machine.filing.folder import HostFolder
+from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.stamps import BASIC_TEXT, split_suffix
 from bbcbasic.program.loading.characters import decode
 from bbcbasic.program.loading.forms import Origin
 from bbcbasic.program.tokens.image import EMPTY, Line, join_lines
-from bbcbasic.riscos.files import BASIC, TEXT
-from bbcbasic.riscos.files.faults import outside_root
-from bbcbasic.riscos.files.folder import HostFolder
-from bbcbasic.riscos.files.names import Location
-from bbcbasic.riscos.files.stamps import BASIC_TEXT, split_suffix
 
 
 class ProgramFile:

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from bbcbasic.riscos.clock import Clock
-from bbcbasic.riscos.errors import OsFault
+from bbcbasic.machine.clock import Clock
+from bbcbasic.machine.errors import OsFault
 
 TIME_STRING = "%W3,%DY %M3 %CE%YR.%24:%MI:%SE"
 STANDARD_FORMAT = "%24:%mi:%se %dy-%m3-%ce%yr"

@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bbcbasic.errors import BasicError, Halt
-from bbcbasic.riscos.command_line import CommandLine
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.memory import ERROR_BLOCK, signed
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.memory import ERROR_BLOCK, signed
+from bbcbasic.riscos.shell.command_line import CommandLine
 from bbcbasic.riscos.swi_names import SWI_NAMES, WRITE_I, X_BIT
 from bbcbasic.riscos.tables import SWIS, Registers
 
 if TYPE_CHECKING:
-    from bbcbasic.riscos.machine import Machine
+    from bbcbasic.machine.machine import Machine
 
 # Importing these fills the tables.
 for _module in (

@@ -8,7 +8,7 @@ itself, or 0 at the end. Sizes count those words, and are multiples of 8.
 from bisect import bisect_left, insort
 
 from bbcbasic.errors import NumberedErrors
-from bbcbasic.riscos.memory import Memory
+from bbcbasic.machine.memory import Memory
 
 MAGIC = int.from_bytes(b"Heap", "little")
 _FIRST_LINK, _TOP, _SIZE, _DESCRIPTOR = 4, 8, 12, 16

@@ -2,7 +2,7 @@
 
 import re
 
-from bbcbasic.riscos.errors import BadSyntax, OsFault
+from bbcbasic.machine.errors import BadSyntax, OsFault
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _PREFIX = re.compile(r" *(?:(&)|([0-9]+)_)?")

@@ -1,6 +1,6 @@
 """The names and numbers of RISC OS 3's common SWIs, including those that bbcrun lacks."""
 
-from bbcbasic.riscos.errors import OsFault
+from bbcbasic.machine.errors import OsFault
 
 X_BIT = 0x20000
 WRITE_I = 0x100

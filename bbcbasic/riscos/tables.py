@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from bbcbasic.riscos.swi_names import SWI_NUMBERS
 
 if TYPE_CHECKING:
-    from bbcbasic.riscos.machine import Machine
+    from bbcbasic.machine.machine import Machine
 
 
 class Registers:

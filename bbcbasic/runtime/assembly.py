@@ -2,11 +2,11 @@
 
 import re
 
-from bbcbasic.arm import encoding
+from bbcbasic.cpu.arm import encoding
 from bbcbasic.errors import Fault
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import signed
 from bbcbasic.program.tokens.listing import expand_tokens
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import signed
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.runtime.variables import Variables
 from bbcbasic.values import dynamic

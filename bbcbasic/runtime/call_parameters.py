@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.memory import Memory
+from bbcbasic.machine.memory import Memory
 from bbcbasic.runtime import indirection
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.indirection import ElementReference, MemoryReference

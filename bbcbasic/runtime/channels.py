@@ -4,9 +4,9 @@ import math
 import struct
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.handles import BYTE_AT_END, OpenFile
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.handles import BYTE_AT_END, OpenFile
+from bbcbasic.machine.machine import Machine
 from bbcbasic.values import dynamic, reals
 
 STRING_TAG = 0x00

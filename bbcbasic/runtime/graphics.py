@@ -2,7 +2,7 @@
 
 from struct import Struct
 
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.tables import Registers
 from bbcbasic.values import integers, maths, reals
 

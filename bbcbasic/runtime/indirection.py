@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.memory import APPLICATION_BASE, Memory
+from bbcbasic.machine.memory import APPLICATION_BASE, Memory
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.values import reals, strings
 

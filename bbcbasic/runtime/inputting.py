@@ -3,7 +3,7 @@
 import re
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.values import numerals
 

@@ -3,15 +3,15 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.call_parameters import Parameter, ParameterBlock
 from bbcbasic.runtime.system import ENTRY_POINTS, System
 from bbcbasic.runtime.variables import Variables
 from bbcbasic.runtime.workspace import Workspace
 
 if TYPE_CHECKING:
-    from bbcbasic.arm.processor import Processor
+    from bbcbasic.cpu.arm.processor import Processor
 
 # R8 and R11 point at BASIC's workspace and its string buffer. Here they are only memory that may be touched.
 _WORKSPACE, _STRING_BUFFER = 0x8700, 0x8100
@@ -47,6 +47,6 @@ class MachineCode:
 
     @cached_property
     def _processor(self) -> "Processor":
-        from bbcbasic.arm.processor import Processor
+        from bbcbasic.cpu.arm.processor import Processor
 
         return Processor(self._machine)

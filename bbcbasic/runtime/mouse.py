@@ -1,7 +1,7 @@
 """The forms of MOUSE. Positions are in graphics units from the graphics origin."""
 
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.mouse import confine_mouse, place_mouse, read_mouse
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.mouse import confine_mouse, place_mouse, read_mouse
 
 
 class MouseStatements:

@@ -1,6 +1,6 @@
 """PRINT's items, and the two things that they share: COUNT and WIDTH."""
 
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.mode_selectors import described_mode, mode_number
 from bbcbasic.values import dynamic, numerals
 

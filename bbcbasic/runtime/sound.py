@@ -1,6 +1,6 @@
 """The sound statements and functions."""
 
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 
 
 class SoundStatements:

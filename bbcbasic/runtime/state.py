@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from bbcbasic.errors import Fault
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import PAGE
 from bbcbasic.program.loading import forms
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import PAGE
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.assembly import Assembler
 from bbcbasic.runtime.channels import Channels

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bbcbasic.errors import Fault
+from bbcbasic.machine.memory import Memory
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import EMPTY, HEADER_SIZE, Line, pack_line
 from bbcbasic.program.tokens.keywords import TOKEN
-from bbcbasic.riscos.memory import Memory
 from bbcbasic.runtime.workspace import Workspace, word_aligned
 
 TYPED_LINE = 0x8DF0

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import SYS_STRINGS, signed
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import SYS_STRINGS, signed
 from bbcbasic.riscos.tables import Registers
 from bbcbasic.values import reals
 

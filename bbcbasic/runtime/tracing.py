@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.runtime.channels import Channels
 from bbcbasic.runtime.printing import Printer
 

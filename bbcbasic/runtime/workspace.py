@@ -1,7 +1,7 @@
 """How BASIC divides its memory: PAGE, TOP, LOMEM, END and HIMEM."""
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.memory import PAGE, Memory
+from bbcbasic.machine.memory import PAGE, Memory
 
 # What the machine keeps clear between the heap and the stack.
 _MARGIN = 512

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from bbcbasic.arm import encoding
+from bbcbasic.cpu.arm import encoding
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.scans import Text, skip_spaces

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bbcbasic.errors import Fault
+from bbcbasic.machine.memory import signed
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import BLOCK_ELSE, SPELLING, TOKEN
 from bbcbasic.program.tokens.scans import Text
 from bbcbasic.program.tokens.tokeniser import decode_line_number
-from bbcbasic.riscos.memory import signed
 
 Reading = tuple[str, str | int | Fault, int]
 """A terminal, its value and its length. A keyword or a symbol has no terminal here: the grammar gives it."""

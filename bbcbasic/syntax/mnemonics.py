@@ -2,8 +2,8 @@
 
 import re
 
-from bbcbasic.arm import encoding
-from bbcbasic.arm.encoding import BEFORE, CONDITIONS, LOAD, SET_FLAGS, UP
+from bbcbasic.cpu.arm import encoding
+from bbcbasic.cpu.arm.encoding import BEFORE, CONDITIONS, LOAD, SET_FLAGS, UP
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.scans import Text

@@ -10,8 +10,8 @@ from bbcbasic.frontends.pipes import open_stream
 from bbcbasic.frontends.streams import STDOUT, is_terminal, printable, say
 from bbcbasic.program.loading.forms import DEFAULT_LIMIT, Loaded, LoadError, load_program
 from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT, Line, join_lines, split_image
-from bbcbasic.tools.sizes import size_report
-from bbcbasic.tools.text import listing, typable, why_it_loads_differently
+from bbcbasic.tools.analysis.sizes import size_report
+from bbcbasic.tools.rewrite.text import listing, typable, why_it_loads_differently
 
 _TEXT_NAMES = (".bas", ".txt")
 
@@ -64,20 +64,20 @@ def _refuse_to_overwrite(source: str, output: str | None) -> None:
 def _transform(options: Namespace, lines: list[Line], as_text: bool) -> tuple[list[Line], list[str]]:
     # These need the parser, which takes as long to load as the other commands take to run.
     if options.command == "expand":
-        from bbcbasic.tools.expand import expand
+        from bbcbasic.tools.rewrite.expand import expand
 
         return expand(lines)
     if options.command == "crunch" and options.one_line:
         return _one_line(options.file, lines)
     if options.command == "crunch":
-        from bbcbasic.tools.crunch import crunch
+        from bbcbasic.tools.rewrite.crunch import crunch
 
         return crunch(lines, for_text=as_text)
     return lines, []
 
 
 def _one_line(name: str, lines: list[Line]) -> tuple[list[Line], list[str]]:
-    from bbcbasic.tools.one_line import one_line
+    from bbcbasic.tools.rewrite.one_line import one_line
 
     result = one_line(lines)
     for _, text in result.lines:

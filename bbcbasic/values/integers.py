@@ -1,7 +1,7 @@
 """Operators on signed 32-bit integers."""
 
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.memory import signed
+from bbcbasic.machine.memory import signed
 from bbcbasic.values import reals
 
 LARGEST_FACTOR = 46336

@@ -8,8 +8,8 @@ from bbcbasic.compiler.lowering.statements import lower_expression
 from bbcbasic.compiler.python.functions import make_function
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.tokens.tokeniser import tokenise
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.syntax.parser import parse_expression
 
 OPERATORS = ["+", "-", "*", "/", "^", "DIV", "MOD", "AND", "OR", "EOR", "<<", ">>", ">>>", "=", "<"]

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bbcbasic.engine.interpreter import Interpreter
+from bbcbasic.machine.host import Host
+from bbcbasic.machine.keys import KEY_NUMBERS
+from bbcbasic.machine.machine import Machine
 from bbcbasic.program.loading.forms import load_program
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.prompt import Prompt
-from bbcbasic.riscos.host import Host
-from bbcbasic.riscos.keys import KEY_NUMBERS
-from bbcbasic.riscos.machine import Machine
 
 
 class Paste(str):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from riscos_rig import BUFFER, Rig, fails
 
 from bbcbasic.errors import BasicError, Quit
+from bbcbasic.machine.mouse import ADJUST, SELECT
 from bbcbasic.riscos import dispatch
-from bbcbasic.riscos.mouse import ADJUST, SELECT
 from bbcbasic.riscos.swi_names import SWI_NUMBERS, swi_name, swi_number
 from bbcbasic.riscos.tables import OS_BYTES, OS_WORDS
 from bbcbasic.runtime.mouse import MouseStatements

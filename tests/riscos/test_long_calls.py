@@ -6,8 +6,8 @@ import pytest
 from riscos_rig import BUFFER, Listener, Rig, fails
 
 from bbcbasic.errors import Halt
-from bbcbasic.riscos import machine
-from bbcbasic.riscos.files import handles
+from bbcbasic.machine import machine
+from bbcbasic.machine.filing import handles
 
 TEXT, LENGTH = 0x20000, 60_000
 LONG_CALLS = [

@@ -2,12 +2,12 @@
 
 from typing import NoReturn
 
-from bbcbasic.arm import encoding
 from bbcbasic.compiler.lowering.builder import Builder
 from bbcbasic.compiler.lowering.lines import enter_line
 from bbcbasic.compiler.lowering.machine_code import ASSEMBLING
 from bbcbasic.compiler.lowering.targets import target
 from bbcbasic.compiler.operations import ANY, INTEGER, OBJECT, STRING, Type, Value, constant, load
+from bbcbasic.cpu.arm import encoding
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens import scans
 from bbcbasic.syntax import nodes

@@ -23,9 +23,9 @@ from bbcbasic.compiler.operations import (
     load,
 )
 from bbcbasic.errors import Fault
+from bbcbasic.machine.memory import Memory
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.keywords import TOKEN
-from bbcbasic.riscos.memory import Memory
 from bbcbasic.runtime.control import ForFrame, RepeatFrame, WhileFrame
 from bbcbasic.runtime.variables import Variable
 from bbcbasic.syntax import nodes

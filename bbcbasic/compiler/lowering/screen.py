@@ -2,7 +2,7 @@
 
 from bbcbasic.compiler.lowering.forms import Form, Part, define_commands, define_functions
 from bbcbasic.compiler.operations import ANY, INTEGER, REAL
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.graphics import Graphics, PlotCode
 from bbcbasic.runtime.printing import Printer
 from vdu import Vdu

@@ -7,7 +7,7 @@ from bbcbasic.compiler.lowering.forms import Form, Part, counted, define_command
 from bbcbasic.compiler.lowering.targets import fixed, target
 from bbcbasic.compiler.operations import ANY, INTEGER, NUMBER, OBJECT, STRING, Value
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.channels import Channels
 from bbcbasic.runtime.mouse import MouseStatements
 from bbcbasic.runtime.sound import SoundStatements

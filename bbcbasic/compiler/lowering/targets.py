@@ -19,7 +19,7 @@ from bbcbasic.compiler.operations import (
     load,
 )
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.memory import Memory
+from bbcbasic.machine.memory import Memory
 from bbcbasic.runtime import indirection
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.variables import Variable

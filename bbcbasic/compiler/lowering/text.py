@@ -6,7 +6,7 @@ from bbcbasic.compiler.lowering.functions import at_percent
 from bbcbasic.compiler.lowering.targets import target
 from bbcbasic.compiler.operations import INTEGER, NUMBER, OBJECT, STRING, constant
 from bbcbasic.errors import Fault
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime import inputting
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.syntax import nodes

@@ -3,7 +3,7 @@
 from bbcbasic.compiler.operations import Constant, Function, Value
 from bbcbasic.compiler.python.writer import Template, Writer
 from bbcbasic.compiler.simplify import bounds_of, unwrapped
-from bbcbasic.riscos.memory import Memory
+from bbcbasic.machine.memory import Memory
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.values import integers
 

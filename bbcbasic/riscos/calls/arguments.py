@@ -4,12 +4,12 @@ import re
 import struct
 from typing import NamedTuple
 
+from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer
-from bbcbasic.riscos.command_line import LONGEST_COMMAND, split_words, substitute_arguments
-from bbcbasic.riscos.errors import OsFault
-from bbcbasic.riscos.expressions import as_integer, evaluate
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import LONGEST_STRING
+from bbcbasic.riscos.shell.command_line import LONGEST_COMMAND, split_words, substitute_arguments
+from bbcbasic.riscos.shell.expressions import as_integer, evaluate
 from bbcbasic.riscos.tables import Registers, swi
 
 _LONGEST_TAIL = 4096  # Matching takes time for each word times each keyword.

@@ -2,11 +2,11 @@
 
 import re
 
-from bbcbasic.riscos import reading
+from bbcbasic.machine import reading
+from bbcbasic.machine.keyboard import ESCAPE
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import LARGEST_MEMORY
 from bbcbasic.riscos.calls.results import print_line
-from bbcbasic.riscos.keyboard import ESCAPE
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import LARGEST_MEMORY
 from bbcbasic.riscos.tables import Registers, command, os_word, swi
 
 _HARD_SPACE = "\x1f"

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import CONTROL_CODES
 from bbcbasic.riscos import numbers
 from bbcbasic.riscos.calls.results import fill_buffer, give_text
-from bbcbasic.riscos.errors import OsFault
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import CONTROL_CODES
 from bbcbasic.riscos.swi_names import swi_name, swi_number
 from bbcbasic.riscos.tables import Registers, swi
 

@@ -3,11 +3,11 @@
 import re
 
 from bbcbasic.errors import BasicError, Quit
+from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import APPLICATION_BASE, ENVIRONMENT, SCREEN_BASE
 from bbcbasic.riscos.calls.results import LINE_ENDS
 from bbcbasic.riscos.calls.time import write_five_bytes
-from bbcbasic.riscos.errors import BadSyntax, OsFault, unsupported
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import APPLICATION_BASE, ENVIRONMENT, SCREEN_BASE
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.tables import Registers, command, swi
 from vdu import ADDRESS_SPACE

@@ -1,10 +1,10 @@
 """OS_Heap, and OS_Module's claims on the module area."""
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.errors import unsupported
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.heap import MAGIC, Heap, HeapFault
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.tables import Registers, swi
 
 _HEAPS_INDEXED = 256

@@ -1,8 +1,8 @@
 """*Help."""
 
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.calls.characters import print_wrapped
 from bbcbasic.riscos.calls.results import print_line
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import COMMANDS, command
 
 VERSION = "RISC OS 3.71 (bbcrun)"

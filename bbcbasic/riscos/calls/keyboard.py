@@ -1,12 +1,12 @@
 """The calls for keys, buffers and Escape."""
 
-from bbcbasic.riscos import reading
-from bbcbasic.riscos.errors import BadSyntax, OsFault
-from bbcbasic.riscos.keyboard import ESCAPE
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.mouse import read_mouse
+from bbcbasic.machine import reading
+from bbcbasic.machine.errors import BadSyntax, OsFault
+from bbcbasic.machine.keyboard import ESCAPE
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.mouse import read_mouse
+from bbcbasic.machine.settings import Setting, default_settings
 from bbcbasic.riscos.numbers import read_unsigned
-from bbcbasic.riscos.settings import Setting, default_settings
 from bbcbasic.riscos.tables import Registers, command, os_byte, swi
 
 _KEYBOARD_BUFFER, _MOUSE_BUFFER = 0, 9

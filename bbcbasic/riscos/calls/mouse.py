@@ -2,9 +2,9 @@
 
 import struct
 
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.mouse import confine_mouse, place_mouse, read_mouse
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.mouse import confine_mouse, place_mouse, read_mouse
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.tables import Registers, command, os_byte, os_word, swi
 

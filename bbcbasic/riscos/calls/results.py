@@ -1,7 +1,7 @@
 """Ways of handing back text that several calls share."""
 
-from bbcbasic.riscos.errors import OsFault
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.machine import Machine
 
 LINE_ENDS = b"\0\n\r"
 

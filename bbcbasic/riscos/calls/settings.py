@@ -1,13 +1,13 @@
 """OS_Byte, OS_Word and *FX themselves, and the OS_Bytes that only read or keep a setting."""
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.errors import OsFault, unsupported
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import APPLICATION_BASE
+from bbcbasic.machine.settings import FIRST_SETTING, Setting
 from bbcbasic.riscos.calls.help import VERSION
-from bbcbasic.riscos.errors import OsFault, unsupported
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import APPLICATION_BASE
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.screen.mode_selectors import described_mode
-from bbcbasic.riscos.settings import FIRST_SETTING, Setting
 from bbcbasic.riscos.tables import OS_BYTES, OS_WORDS, Registers, command, os_byte, swi
 from vdu import codes
 

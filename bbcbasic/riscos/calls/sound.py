@@ -2,11 +2,11 @@
 
 import struct
 
+from bbcbasic.machine.errors import BadSyntax, unsupported
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.sound.channels import VOICES
 from bbcbasic.riscos.calls.results import print_line
-from bbcbasic.riscos.errors import BadSyntax, unsupported
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.numbers import read_numbers
-from bbcbasic.riscos.sound.channels import VOICES
 from bbcbasic.riscos.swi_names import SWI_NUMBERS
 from bbcbasic.riscos.tables import Registers, command, os_word, swi
 

@@ -3,13 +3,13 @@
 import struct
 from datetime import datetime
 
+from bbcbasic.machine.clock import FRAME
+from bbcbasic.machine.errors import OsFault, unsupported
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import RESULT_TEXT
+from bbcbasic.machine.settings import Setting
 from bbcbasic.riscos import dates
 from bbcbasic.riscos.calls.results import give_text, print_line
-from bbcbasic.riscos.clock import FRAME
-from bbcbasic.riscos.errors import OsFault, unsupported
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import RESULT_TEXT
-from bbcbasic.riscos.settings import Setting
 from bbcbasic.riscos.tables import Registers, command, os_byte, os_word, swi
 
 _ORDINALS = struct.Struct("<9i")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cmp_to_key
 from typing import Any
 
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.tables import Registers, swi
 
 _MOVE_OBJECTS, _MAKE_POINTERS = 1 << 31, 1 << 30

@@ -2,14 +2,14 @@
 
 import re
 
-from bbcbasic.riscos import gstrans
+from bbcbasic.machine.errors import BadSyntax, OsFault
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import CONTROL_CODES, RESULT_TEXT
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer, print_line
-from bbcbasic.riscos.errors import BadSyntax, OsFault
-from bbcbasic.riscos.expressions import evaluate
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import CONTROL_CODES, RESULT_TEXT
+from bbcbasic.riscos.shell import gstrans
+from bbcbasic.riscos.shell.expressions import evaluate
+from bbcbasic.riscos.shell.variables import Kind, not_found
 from bbcbasic.riscos.tables import Registers, command, swi
-from bbcbasic.riscos.variables import Kind, not_found
 
 _EXPANDED, _LITERAL = 3, 4  # types that are asked for, but never stored
 _LONGEST_NAME = 255

@@ -3,10 +3,10 @@
 import re
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.errors import BadSyntax
-from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.stamps import TYPE_NAMES
-from bbcbasic.riscos.files.volume import LOCKED, PUBLIC_READ, PUBLIC_WRITE, READ, WRITE
+from bbcbasic.machine.errors import BadSyntax
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.stamps import TYPE_NAMES
+from bbcbasic.machine.filing.volume import LOCKED, PUBLIC_READ, PUBLIC_WRITE, READ, WRITE
 from bbcbasic.riscos.numbers import read_unsigned
 
 _WORD = re.compile(r' *(?:"([^"]*)"?|([^ ]+))')

@@ -2,14 +2,11 @@
 
 from itertools import zip_longest
 
-from bbcbasic.riscos.dates import format_date
-from bbcbasic.riscos.files.arguments import words
-from bbcbasic.riscos.files.boot import Boot, find_boot
-from bbcbasic.riscos.files.filing import Files
-from bbcbasic.riscos.files.kinds import Kind, kind_of
-from bbcbasic.riscos.files.stamps import type_name
-from bbcbasic.riscos.files.viewing import escaped, say
-from bbcbasic.riscos.files.volume import (
+from bbcbasic.machine.filing.boot import Boot, find_boot
+from bbcbasic.machine.filing.files import Files
+from bbcbasic.machine.filing.kinds import Kind, kind_of
+from bbcbasic.machine.filing.stamps import type_name
+from bbcbasic.machine.filing.volume import (
     LOCKED,
     PUBLIC_READ,
     PUBLIC_WRITE,
@@ -19,7 +16,10 @@ from bbcbasic.riscos.files.volume import (
     Place,
     damage_report,
 )
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
+from bbcbasic.riscos.dates import format_date
+from bbcbasic.riscos.files.arguments import words
+from bbcbasic.riscos.files.viewing import escaped, say
 from bbcbasic.riscos.tables import command
 
 _BOOT_OPTIONS = ("Off", "Load", "Run", "Exec")

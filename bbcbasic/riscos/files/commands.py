@@ -2,8 +2,14 @@
 
 import itertools
 
-from bbcbasic.riscos.errors import BadSyntax
-from bbcbasic.riscos.files import catalogue, copying, names, running, viewing  # noqa: F401
+from bbcbasic.machine.errors import BadSyntax
+from bbcbasic.machine.filing import names
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.handles import check_size
+from bbcbasic.machine.filing.stamps import DATA, TEXT, Stamp
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.reading import read_line
+from bbcbasic.riscos.files import catalogue, copying, running, viewing  # noqa: F401
 from bbcbasic.riscos.files.arguments import (
     read_access,
     read_address,
@@ -11,12 +17,7 @@ from bbcbasic.riscos.files.arguments import (
     split_word,
     words,
 )
-from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.handles import check_size
 from bbcbasic.riscos.files.os_file import load_file, memory_address, save_memory
-from bbcbasic.riscos.files.stamps import DATA, TEXT, Stamp
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.reading import read_line
 from bbcbasic.riscos.tables import command
 
 # Directories

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bbcbasic.riscos.errors import BadSyntax
-from bbcbasic.riscos.files import names
+from bbcbasic.machine.errors import BadSyntax
+from bbcbasic.machine.filing import names
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.stamps import split_suffix
+from bbcbasic.machine.filing.volume import LOCKED, READ, WRITE, Entry, Place
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.arguments import read_options, split_word
-from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.names import Location
-from bbcbasic.riscos.files.stamps import split_suffix
 from bbcbasic.riscos.files.viewing import say
-from bbcbasic.riscos.files.volume import LOCKED, READ, WRITE, Entry, Place
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import command
 
 CONFIRM, DELETE, FORCE, NEWER, RECURSE, VERBOSE = "CDFNRV"

@@ -2,12 +2,13 @@
 
 import struct
 
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.files import catalogue, copying, names
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.filing import names
+from bbcbasic.machine.filing.stamps import type_name
+from bbcbasic.machine.machine import Machine
+from bbcbasic.riscos.files import catalogue, copying
 from bbcbasic.riscos.files.arguments import read_access, read_type
 from bbcbasic.riscos.files.running import run_file
-from bbcbasic.riscos.files.stamps import type_name
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import Registers, swi
 
 _OPTION_BITS = {

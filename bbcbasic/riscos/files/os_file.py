@@ -1,13 +1,13 @@
 """OS_File: whole files to and from memory, and their catalogue information."""
 
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.files import names
-from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.handles import check_size
-from bbcbasic.riscos.files.stamps import WORD, Stamp
-from bbcbasic.riscos.files.volume import Entry
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import signed
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.filing import names
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.handles import check_size
+from bbcbasic.machine.filing.stamps import WORD, Stamp
+from bbcbasic.machine.filing.volume import Entry
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import signed
 from bbcbasic.riscos.tables import Registers, swi
 
 NOTHING, FILE, DIRECTORY = 0, 1, 2

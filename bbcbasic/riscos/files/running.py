@@ -3,15 +3,15 @@
 import re
 
 from bbcbasic.errors import Quit
-from bbcbasic.riscos.errors import BadSyntax, OsFault, unsupported
-from bbcbasic.riscos.files import stamps
+from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
+from bbcbasic.machine.filing import stamps
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.kinds import Kind, kind_of
+from bbcbasic.machine.filing.volume import Entry
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import APPLICATION_BASE
 from bbcbasic.riscos.files.arguments import split_word, words
-from bbcbasic.riscos.files.faults import FileFault
-from bbcbasic.riscos.files.kinds import Kind, kind_of
 from bbcbasic.riscos.files.viewing import type_file
-from bbcbasic.riscos.files.volume import Entry
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import APPLICATION_BASE
 from bbcbasic.riscos.tables import command
 
 _DEEPEST_OBEY = 16
@@ -100,7 +100,7 @@ def _call(machine: Machine, code: bytes, load: int, execution: int) -> None:
 
 
 def _obey(machine: Machine, entry: Entry, parameters: str) -> None:
-    from bbcbasic.riscos.command_line import substitute_arguments  # which imports this module
+    from bbcbasic.riscos.shell.command_line import substitute_arguments  # which imports this module
 
     files = machine.files
     if files.obey_depth >= _DEEPEST_OBEY:

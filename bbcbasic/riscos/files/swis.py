@@ -4,14 +4,14 @@ import struct
 from collections.abc import Iterator
 from itertools import islice
 
-from bbcbasic.riscos.errors import OsFault, unsupported
-from bbcbasic.riscos.files import names
-from bbcbasic.riscos.files.faults import FileFault
+from bbcbasic.machine.errors import OsFault, unsupported
+from bbcbasic.machine.filing import names
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.handles import BYTE_AT_END
+from bbcbasic.machine.filing.volume import Entry, Place
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.fs_control import give_name
-from bbcbasic.riscos.files.handles import BYTE_AT_END
 from bbcbasic.riscos.files.os_file import find_on_path, object_kind, object_type
-from bbcbasic.riscos.files.volume import Entry, Place
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import Registers, os_byte, swi
 
 ADFS_NUMBER = 8

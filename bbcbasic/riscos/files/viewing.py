@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bbcbasic.machine.filing.handles import OpenFile
+from bbcbasic.machine.filing.stamps import PNG
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.arguments import read_address, words
-from bbcbasic.riscos.files.handles import OpenFile
-from bbcbasic.riscos.files.stamps import PNG
-from bbcbasic.riscos.machine import Machine
 from bbcbasic.riscos.tables import command
 
 _BLOCK = 4096

@@ -2,8 +2,8 @@
 
 from struct import pack, unpack
 
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.mode_selectors import mode_number
 from bbcbasic.riscos.tables import Registers, os_byte, os_word, swi
 from vdu import MEMORY_SIZE, codes, selectable_mode

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.dither import dither
 from bbcbasic.riscos.tables import Registers, os_word, swi
 from vdu import FORMATS, MODES, Mode, Palette, PaletteKind, Rgb

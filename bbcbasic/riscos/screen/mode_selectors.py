@@ -3,8 +3,8 @@
 import re
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.errors import unsupported
-from bbcbasic.riscos.memory import Memory
+from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.memory import Memory
 from vdu import MODES, selectable_mode
 
 _BAD_MODE = 0x19

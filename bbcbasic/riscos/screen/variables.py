@@ -2,8 +2,8 @@
 
 from struct import pack
 
-from bbcbasic.riscos.machine import Machine
-from bbcbasic.riscos.memory import SCREEN_BASE
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import SCREEN_BASE
 from bbcbasic.riscos.tables import Registers, os_byte, swi
 from vdu import MEMORY_SIZE, MODES, Mode, Vdu
 

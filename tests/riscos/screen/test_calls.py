@@ -7,7 +7,7 @@ import pytest
 from vdu_streams import POINT, RECTANGLE, after, plot, shape, tab, vdu23
 
 from bbcbasic.errors import BasicError
-from bbcbasic.riscos.machine import Machine
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.tables import Registers
 from vdu import Vdu
 

@@ -1,0 +1,1 @@
+"""The processors, each with its assembler."""

@@ -1,0 +1,177 @@
+"""Where files are looked for: the current directory, the library, and beside the program."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+from bbcbasic.errors import BasicError
+from bbcbasic.machine.filing import names
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.folder import HostFolder
+from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.volume import Entry, Place, Side, Volume
+
+PROGRAM_EXTENSIONS = (".bas", ".bbc")
+
+_Item = TypeVar("_Item")
+
+
+class Finder:
+    """Turns names into entries. It changes nothing on the volume."""
+
+    def __init__(self, volume: Volume) -> None:
+        self.volume = volume
+        self.current = self.previous = self.library = volume.root
+        self.variable: Callable[[str], str | None] = lambda name: None
+        """Reads a system variable."""
+        self.attend: Callable[[], None] = lambda: None
+        """Heeds Escape and the time limit."""
+        self._home: Place | None = None
+        self._not_found_hint = ""
+
+    def attending(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """For a loop that may be long."""
+        for item in items:
+            self.attend()
+            yield item
+
+    def set_program_path(self, path: str | os.PathLike[str]) -> None:
+        """Say which host file is being run: a file that is not found is looked for beside it."""
+        if not isinstance(self.volume, HostFolder):
+            return
+        folder = os.path.dirname(path) or os.curdir
+        self._home = self.volume.sandbox.place_of(folder)
+        self._not_found_hint = ""
+        if self._home is None:
+            self._not_found_hint = (
+                f"The program lies outside the root folder. To reach the files beside it, add --root={folder}"
+            )
+
+    def move_in(self, program: Entry) -> None:
+        """Make the side of the disc that a program is on current, and its directory its home."""
+        self._home = program.place[:-1]
+        self.current = self.volume.anchor("$", self._home)[0]
+
+    def change_directory(self, directory: Place) -> None:
+        self.previous, self.current = self.current, directory
+
+    def locate(self, name: str) -> Location:
+        """Where a name leads from the current directory: the place to write it."""
+        return self._locate(self._expand(name), self.current)
+
+    def find(self, name: str) -> Entry | None:
+        """An existing file or directory, looked for here and then beside the program."""
+        name = self._expand(name)
+        if not name:
+            return None
+        try:
+            entry = self._look_up(name, self.current)
+        except BasicError:
+            if entry := self._find_beside_program(name):
+                return entry
+            raise
+        return entry or self._find_beside_program(name)
+
+    def find_in(self, directory: Place, name: str) -> Entry | None:
+        with suppress(BasicError):
+            return self._look_up(self._expand(name), directory)
+        return None
+
+    def find_program(self, name: str) -> Entry | None:
+        """As `find`, but the name may lack `.bas` or `.bbc`, or the side of the disc."""
+        found = self.find(name)
+        if found and not found.is_directory:
+            return found
+        others = [self.find_in(side.root, name) for side in self.volume.sides() if self.volume.is_disc]
+        if name[-1:].isalnum():
+            others += [self.find(name + extension) for extension in PROGRAM_EXTENSIONS]
+        return next((other for other in others if other and not other.is_directory), found)
+
+    def matching(self, pattern: str) -> list[Entry]:
+        """Everything that a name with wildcards in its last part stands for."""
+        directory, leaf, entry = self.locate(pattern)
+        if not names.has_wildcards(leaf):
+            return [entry or self.existing(pattern)]
+        found = list(self.attending(self.volume.entries(directory, leaf)))
+        if not found:
+            raise self.not_found(pattern)
+        return found
+
+    def existing(self, name: str) -> Entry:
+        entry = self.find(name)
+        if entry is None:
+            raise self.not_found(name)
+        return entry
+
+    def existing_file(self, name: str) -> Entry:
+        return self.as_file(self.find(name), name)
+
+    def existing_program(self, name: str) -> Entry:
+        return self.as_file(self.find_program(name), name)
+
+    def runnable(self, name: str) -> Entry:
+        """A program, here or in the library; for an application's directory, its !Run."""
+        entry = self.find_program(name) or self.find_in(self.library, name)
+        if entry and entry.is_directory:
+            entry = self.find_in(self.volume.resolve(entry.place), "!Run") or entry
+        return self.as_file(entry, name)
+
+    def as_file(self, entry: Entry | None, name: str) -> Entry:
+        if entry is None:
+            raise self.not_found(name)
+        if entry.is_directory:
+            raise FileFault.IS_DIRECTORY(name)
+        return entry
+
+    def directory(self, name: str) -> Place:
+        """An existing directory. No name means the current one."""
+        name = name.strip(" ")
+        if not name:
+            return self.current
+        # A final dot asks for the directory, where a file has the same name: DFS allows that.
+        entry = (None if name.endswith(".") else self.find(name + ".")) or self.find(name)
+        if entry is None:
+            raise FileFault.NO_DIRECTORY(name, self._not_found_hint)
+        if not entry.is_directory:
+            raise FileFault.NOT_DIRECTORY(name)
+        return self.volume.resolve(entry.place)
+
+    def side_of(self, directory: Place) -> Side:
+        root = self.volume.anchor("$", directory)[0]
+        return next(side for side in self.volume.sides() if side.root == root)
+
+    def full_name(self, entry: Entry) -> str:
+        if entry.is_directory:
+            return self.volume.spell(entry.place)
+        return f"{self.volume.spell(entry.place[:-1])}.{entry.name}"
+
+    def not_found(self, name: str) -> BasicError:
+        return FileFault.NOT_FOUND(name, self._not_found_hint)
+
+    def _expand(self, name: str) -> str:
+        if self.volume.is_flat and (plain := names.as_on_dfs(name)):
+            return plain
+        return names.expand(name, self.variable, self.volume.spell(self._home or self.volume.root))
+
+    def _look_up(self, name: str, directory: Place) -> Entry | None:
+        """`*.txt` is first the host's pattern, and only then RISC OS's file `txt` in any directory."""
+        entry = self._locate(name, directory).entry
+        if entry is None and names.has_wildcards(name):
+            return names.locate(self.volume, name, directory, wild=True).entry
+        return entry
+
+    def _locate(self, name: str, directory: Place) -> Location:
+        if self.volume.is_flat:
+            return names.locate(self.volume, name, directory)
+        if name == "%" or name.startswith("%."):
+            return names.locate(self.volume, name[2:], self.library)
+        if name == "\\" or name.startswith("\\."):
+            return names.locate(self.volume, name[2:], self.previous)
+        return names.locate(self.volume, name, directory)
+
+    def _find_beside_program(self, name: str) -> Entry | None:
+        if self._home is None or self._home == self.current == self.volume.root:
+            return None
+        # A program written for a disc of its own calls its folder `$`.
+        return self.find_in(self._home, name.removeprefix("$."))

@@ -1,0 +1,184 @@
+"""The address space: RAM from 0 up, then the module area and the screen."""
+
+import re
+import struct
+from collections.abc import Callable
+from functools import cache
+from typing import Protocol
+
+from bbcbasic.errors import BasicError
+from bbcbasic.machine.errors import OsFault
+
+APPLICATION_BASE = 0x8000
+PAGE = 0x8F00
+MODULE_AREA = 0x1800_0000
+MODULE_AREA_SIZE = 16 * 2**20
+SCREEN_BASE = 0x2000_0000
+SMALLEST_MEMORY = 8 * 2**10
+LARGEST_MEMORY = 256 * 2**20
+
+# Between APPLICATION_BASE and PAGE lies BASIC's own workspace, which no BBC Micro program uses.
+SYS_STRINGS = 0x8000  # ten strings of 256 bytes
+ERROR_BLOCK = 0x8A00  # 256 bytes
+RESULT_TEXT = 0x8B00  # 256 bytes: names that a call returns by address
+
+ENVIRONMENT = 0x4000  # 4096 bytes, written only by OS_GetEnv
+
+CONTROL_CODES = bytes(range(32))
+LONGEST_STRING = 0x10000
+"""The most text that a call takes as an argument or makes as a result, which bounds its work."""
+
+_SIGNED_WORD = struct.Struct("<i")
+_UNSIGNED_WORD = struct.Struct("<I")
+
+
+def signed(value: int) -> int:
+    """The low 32 bits of `value`, as a register holds them."""
+    return ((value + 0x8000_0000) & 0xFFFF_FFFF) - 0x8000_0000
+
+
+def data_abort(address: int) -> BasicError:
+    return BasicError(
+        signed(0x8000_0002),
+        f"Internal error: abort on data transfer at &{address & 0xFFFF_FFFF:08X}",
+        hint="There is no memory at that address.",
+    )
+
+
+@cache
+def _any_of(codes: bytes) -> re.Pattern[bytes]:
+    return re.compile(b"[%s]" % re.escape(codes))
+
+
+class Region(Protocol):
+    """Memory that is not RAM, addressed from 0."""
+
+    def read(self, offset: int, length: int) -> bytes: ...
+
+    def write(self, offset: int, data: bytes) -> None: ...
+
+
+class _ModuleArea:
+    """Takes none of the host's memory until it is written."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+
+    def read(self, offset: int, length: int) -> bytes:
+        return bytes(self._bytes[offset : offset + length]).ljust(length, b"\0")
+
+    def write(self, offset: int, data: bytes) -> None:
+        self._bytes += bytes(max(0, offset - len(self._bytes)))
+        self._bytes[offset : offset + len(data)] = data
+
+
+class Memory:
+    def __init__(self, basic_size: int, screen: Region, screen_size: int) -> None:
+        if not SMALLEST_MEMORY <= basic_size <= LARGEST_MEMORY:
+            raise ValueError(f"memory must be from {SMALLEST_MEMORY >> 10}K to {LARGEST_MEMORY >> 20}M")
+        self.size = APPLICATION_BASE + (basic_size & ~3)
+        self.ram = bytearray(self.size)
+        """Never rebound or resized, so compiled code may keep it."""
+        self.words = memoryview(self.ram).cast("i")
+        """The same bytes as aligned words. Every host that we run on is little-endian, as the ARM was."""
+        self.watch_start = 0
+        self.watch_end = 0
+        """Compiled code stores straight into `ram` only at or above this."""
+        self._on_write: Callable[[], None] = lambda: None
+        self._module_area = _ModuleArea()
+        self._screen = screen
+        self._screen_end = SCREEN_BASE + screen_size
+
+    def watch(self, start: int, end: int, on_write: Callable[[], None]) -> None:
+        """Call `on_write` after each write that changes start..end-1. Only one range is watched."""
+        self.watch_start, self.watch_end, self._on_write = start, end, on_write
+
+    def read_byte(self, address: int) -> int:
+        if 0 <= address < self.size:
+            return self.ram[address]
+        return self.read(address, 1)[0]
+
+    def read_word(self, address: int) -> int:
+        if 0 <= address <= self.size - 4:
+            word: int = _SIGNED_WORD.unpack_from(self.ram, address)[0]
+            return word
+        return int.from_bytes(self.read(address, 4), "little", signed=True)
+
+    def write_byte(self, address: int, value: int) -> None:
+        if self.watch_end <= address < self.size or 0 <= address < self.watch_start:
+            self.ram[address] = value & 0xFF
+        else:
+            self.write(address, bytes((value & 0xFF,)))
+
+    def write_word(self, address: int, value: int) -> None:
+        if self.watch_end <= address <= self.size - 4:
+            _UNSIGNED_WORD.pack_into(self.ram, address, value & 0xFFFF_FFFF)
+        else:
+            self.write(address, _UNSIGNED_WORD.pack(value & 0xFFFF_FFFF))
+
+    def read(self, address: int, length: int) -> bytes:
+        if length <= 0:
+            return b""
+        if 0 <= address <= self.size - length:
+            return bytes(self.ram[address : address + length])
+        region, offset = self._beyond_ram(address, length)
+        return region.read(offset, length)
+
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        end = address + len(data)
+        if end == address:
+            return
+        if address >= 0 and end <= self.size:
+            is_change = address < self.watch_end and end > self.watch_start and self.ram[address:end] != data
+            self.ram[address:end] = data
+            if is_change:
+                self._on_write()
+        else:
+            region, offset = self._beyond_ram(address, len(data))
+            region.write(offset, bytes(data))
+
+    def check(self, address: int, length: int) -> None:
+        """Abort unless there is memory at all `length` bytes from `address`."""
+        room = self.room(address)
+        if length > room:
+            raise data_abort(address + room)
+
+    def read_string(
+        self, address: int, terminators: bytes = CONTROL_CODES, longest: int = LONGEST_STRING
+    ) -> str:
+        """The text up to the first byte that is one of `terminators`. Longer text is refused."""
+        text = self.read_string_start(address, longest + 1, terminators)
+        if len(text) > longest:
+            raise OsFault.LINE_TOO_LONG(f"This call takes a string of up to {longest:,} characters.")
+        return text
+
+    def read_string_start(self, address: int, length: int, terminators: bytes = CONTROL_CODES) -> str:
+        """A string, cut short at `length` characters."""
+        text = bytearray()
+        while len(text) < length:
+            at = address + len(text)
+            chunk = self.read(at, min(256 + len(text), length - len(text), self.room(at)) or 1)
+            if end := _any_of(terminators).search(chunk):
+                text += chunk[: end.start()]
+                break
+            text += chunk
+        return text.decode("latin-1")
+
+    def write_string(self, address: int, text: str, terminator: bytes = b"\0") -> None:
+        self.write(address, text.encode("latin-1") + terminator)
+
+    def room(self, address: int) -> int:
+        """How many bytes lie between `address` and the end of its region."""
+        if 0 <= address < self.size:
+            return self.size - address
+        if address >= SCREEN_BASE:
+            return max(0, self._screen_end - address)
+        if address >= MODULE_AREA:
+            return max(0, MODULE_AREA + MODULE_AREA_SIZE - address)
+        return 0
+
+    def _beyond_ram(self, address: int, length: int) -> tuple[Region, int]:
+        self.check(address, length)
+        if address >= SCREEN_BASE:
+            return self._screen, address - SCREEN_BASE
+        return self._module_area, address - MODULE_AREA

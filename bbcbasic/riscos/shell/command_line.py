@@ -1,0 +1,166 @@
+"""OS_CLI: aliases, abbreviations and redirection. No text here ever reaches the host's shell."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
+from bbcbasic.machine.filing import TEXT
+from bbcbasic.machine.filing.handles import check_size
+from bbcbasic.machine.memory import LONGEST_STRING
+from bbcbasic.machine.settings import Setting
+from bbcbasic.riscos.files.running import run_file
+from bbcbasic.riscos.tables import COMMANDS, Command
+
+if TYPE_CHECKING:
+    from bbcbasic.machine.machine import Machine
+
+LONGEST_COMMAND = 1024
+_DEEPEST = 32  # commands within commands
+
+# Where an abbreviation fits several commands it means the first of these, as on the BBC Micro.
+_PREFERRED = (
+    *("CAT", "FX", "LOAD", "SAVE", "RUN", "EXEC", "INFO", "SPOOL", "DIR", "DELETE", "ACCESS", "BASIC"),
+    *("OPT", "KEY", "HELP", "QUIT", "SET", "SHOW", "RENAME", "COPY", "TYPE", "LIB", "WIPE"),
+)
+
+_LACKING = frozenset(
+    """
+    ALPHABET ALPHABETS BACKUP BREAKSET COMPACT COUNT COUNTRIES COUNTRY DEBUG DESKTOP DISMOUNT ENUMDIR
+    FILER_BOOT FILER_OPENDIR FILER_RUN FONTCAT FONTINSTALL FONTLIST FORMAT GO GOS ICONSPRITES KEYBOARD
+    MEMORY MEMORYA MEMORYI MODULES NOURD RMCLEAR RMINSERT RMKILL RMLOAD RMREINIT RMRUN RMTIDY ROMMODULES
+    SCHOOSE SCOPY SCREENLOAD SDELETE SFLIPX SFLIPY SGET SHUTDOWN SINFO SLIST SLOAD SMERGE SNEW SRENAME
+    SRLOAD SRWRITE SSAVE STATUS TASKWINDOW TERRITORY TUNING UNPLUG URD VERIFY WIMPPALETTE WIMPTASK
+    """.split()  # noqa: SIM905
+)
+_OTHER_DIALECTS = frozenset(
+    (
+        *("DISPLAY", "ESC", "FLOAT", "FONT", "FULLSCREEN", "GSAVE", "HEX", "LOWERCASE", "MDISPLAY"),
+        *("REFRESH", "SYS", "TIMER", "VOICE", "WINTITLE"),
+    )
+)
+
+_COMMAND_NAME = re.compile(r"([A-Za-z_]*)(\.?)")
+_REDIRECTION = re.compile(r" \{ (>>?|<) +([^ ]+) \}")
+_WORD = re.compile(r'"(?:[^"]|"")*"(?= |$)|[^ ]+')
+
+
+class CommandLine:
+    def __init__(self, machine: "Machine") -> None:
+        self._machine = machine
+        self._depth = 0
+
+    def run(self, line: str) -> None:
+        line = re.split(r"[\0\n\r]", line, maxsplit=1)[0].lstrip("* ")
+        if not line or line.startswith("|"):
+            return
+        if len(line) > LONGEST_COMMAND:
+            raise OsFault.LINE_TOO_LONG()
+        if self._depth >= _DEEPEST:
+            raise OsFault.TOO_COMPLEX()
+        if self._depth and self._machine.attention:  # aliases and Obey files can go on for a long time
+            self._machine.attend()
+        self._depth += 1
+        try:
+            self._run_line(line)
+        finally:
+            self._depth -= 1
+
+    def _run_line(self, line: str) -> None:
+        if redirection := _REDIRECTION.search(line):
+            with self._redirected(redirection[1], redirection[2]):
+                self.run(line[: redirection.start()] + line[redirection.end() :])
+        elif line.startswith("%"):
+            self._run_command(line[1:])
+        elif (alias := self._machine.variables.get("Alias$" + line.split(" ")[0])) is not None:
+            for command in re.split(r"[\r\n]", substitute_arguments(alias, line.partition(" ")[2])):
+                self.run(command)
+        else:
+            self._run_command(line)
+
+    def _run_command(self, line: str) -> None:
+        if line.startswith("/"):
+            line = "Run " + line[1:]
+        start = _COMMAND_NAME.match(line)
+        assert start
+        command = find_command(start[1], abbreviated=bool(start[2]))
+        tail = line[start.end() :]
+        if command is None or (not start[2] and tail[:1] in ("/", "-", "!", ":")):
+            self._run_file(line)
+            return
+        try:
+            command.action(self._machine, tail.lstrip(" "))
+        except BadSyntax:
+            raise BadSyntax(f"*{command.name} {command.syntax}".rstrip()) from None
+
+    def _run_file(self, line: str) -> None:
+        name = line.split(" ")[0]
+        if name.upper() in _LACKING | _OTHER_DIALECTS and not self._machine.files.find(name):
+            if name.upper() in _LACKING:
+                raise unsupported(f"*{name}")
+            error = self._machine.files.not_found(name)
+            error.hint = f"*{name} belongs to BBC BASIC for Windows, SDL or Brandy, and not to RISC OS."
+            raise error
+        run_file(self._machine, line)
+
+    @contextmanager
+    def _redirected(self, direction: str, name: str) -> Iterator[None]:
+        """`{ > file }` and `{ >> file }` take a command's output in place of the screen."""
+        if direction == "<":
+            raise unsupported("Redirecting a command's input")
+        machine = self._machine
+        to_nowhere = name.lower() == "null:"
+        output = bytearray(machine.files.load(name).data if direction == ">>" and not to_nowhere else b"")
+
+        def gather(data: bytes) -> None:
+            check_size(len(output) + len(data))
+            output.extend(data)
+
+        spool, streams = machine.spool, machine.settings[Setting.OUTPUT_STREAMS]
+        machine.settings[Setting.OUTPUT_STREAMS] = 2
+        machine.spool = None if to_nowhere else gather
+        try:
+            yield
+        finally:
+            machine.settings[Setting.OUTPUT_STREAMS] = streams
+            machine.spool = spool
+        if not to_nowhere:
+            machine.files.save(name, bytes(output), TEXT)
+
+
+def find_command(name: str, *, abbreviated: bool) -> Command | None:
+    name = name.upper()
+    if not abbreviated:
+        return COMMANDS.get(name)
+    whole = () if name == "EX" else (name,)  # *EX. has always been *Exec
+    candidates = (*whole, *_PREFERRED, *sorted(COMMANDS))
+    return next((COMMANDS[full] for full in candidates if full.startswith(name) and full in COMMANDS), None)
+
+
+def split_words(text: str) -> list[re.Match[str]]:
+    """Words are parted by spaces, except within quotes."""
+    return list(_WORD.finditer(text))
+
+
+def substitute_arguments(template: str, arguments: str, *, append_unused: bool = True) -> str:
+    """Fill in %0 to %9, and %*n for all from the nth on."""
+    words = split_words(arguments)
+    used = length = 0
+
+    def fill(field: re.Match[str]) -> str:
+        nonlocal used, length
+        if field[0] == "%%":
+            return "%"
+        number = int(field[2])
+        used = len(words) if field[1] else max(used, number + 1)
+        if number >= len(words):
+            return ""
+        value = arguments[words[number].start() :] if field[1] else words[number][0]
+        length += len(value)
+        if length > LONGEST_STRING:
+            raise OsFault.BUFFER_OVERFLOW()
+        return value
+
+    text = re.sub(r"%%|%(\*?)([0-9])", fill, template)
+    return f"{text} {arguments[words[used].start() :]}" if append_unused and used < len(words) else text

@@ -1,0 +1,122 @@
+"""System variables."""
+
+import re
+from collections.abc import Callable
+from enum import IntEnum
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from bbcbasic.errors import BasicError
+from bbcbasic.machine.clock import Clock
+from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.memory import LONGEST_STRING
+from bbcbasic.riscos.dates import STANDARD_FORMAT, format_date
+from bbcbasic.riscos.shell import gstrans
+
+MOST_VARIABLES = 1000
+_DEEPEST_MACRO = 32
+_MOST_EXPANSIONS = 1000  # for one name, since macros can multiply
+
+_CLOCK_FORMATS = {"Sys$Time": "%24:%MI:%SE", "Sys$Date": "%W3,%DY %M3", "Sys$Year": "%CE%YR"}
+
+
+class Kind(IntEnum):
+    STRING = 0
+    NUMBER = 1
+    MACRO = 2
+
+
+class Variable(NamedTuple):
+    name: str
+    kind: Kind
+    text: str
+    """A number is kept in decimal."""
+
+
+def not_found(name: str) -> BasicError:
+    return BasicError(0x124, f"System variable '{name}' not found")
+
+
+class SystemVariables:
+    """Names ignore case. Where one is looked up, * stands for any characters and # for one."""
+
+    def __init__(self, clock: Clock, function_keys: list[str], check_in: Callable[[], None]) -> None:
+        self._check_in = check_in
+        self._clock = clock
+        self._function_keys = function_keys
+        self._variables: dict[str, Variable] = {}
+        self._depth = 0
+        self._expansions = 0
+        self.set("Sys$DateFormat", STANDARD_FORMAT)
+        self.set("Sys$RCLimit", 256)
+        self.set("Sys$ReturnCode", 0)
+
+    def matching(self, pattern: str) -> list[Variable]:
+        """In the order of their names."""
+        key = pattern.lower()
+        if key in self._variables:
+            return [self._variables[key]]
+        fits = _matcher(key)
+        wild = "*" in key or "#" in key
+        found = [variable for name, variable in self._variables.items() if fits(name)] if wild else []
+        found += [
+            Variable(name, Kind.STRING, format_date(self._clock.date + self._clock.zone, template))
+            for name, template in _CLOCK_FORMATS.items()
+            if fits(name.lower())
+        ]
+        return sorted(found, key=lambda variable: variable.name.lower())
+
+    def get(self, name: str) -> str | None:
+        """The value as text, with a macro expanded."""
+        self._check_in()  # One short text can name long macros thousands of times.
+        found = self.matching(name) if "*" not in name and "#" not in name else ()
+        return self.expand(found[0]) if found else None
+
+    def value(self, name: str) -> int | str | None:
+        variable = self._variables.get(name.lower())
+        return int(variable.text) if variable and variable.kind is Kind.NUMBER else self.get(name)
+
+    def expand(self, variable: Variable) -> str:
+        if variable.kind is not Kind.MACRO:
+            return variable.text
+        self._expansions = self._expansions + 1 if self._depth else 0
+        if self._depth >= _DEEPEST_MACRO or self._expansions >= _MOST_EXPANSIONS:
+            raise OsFault.TOO_COMPLEX()
+        self._depth += 1
+        try:
+            return self.translate(variable.text)
+        finally:
+            self._depth -= 1
+
+    def translate(self, text: str, *, quotes: bool = True) -> str:
+        """GSTrans."""
+        return gstrans.translate(text, self.get, quotes=quotes)[0]
+
+    def set(self, name: str, value: int | str, *, macro: bool = False) -> None:
+        if not re.fullmatch(r"[^\0- *#]{1,255}", name):
+            raise OsFault.BAD_VARIABLE_NAME()
+        if name.title() in _CLOCK_FORMATS:
+            raise OsFault.BAD_VARIABLE_NAME("The clock's variables cannot be set; TIME$ can.")
+        if len(str(value)) > LONGEST_STRING:
+            raise OsFault.VARIABLE_TOO_LONG()
+        old = self._variables.get(name.lower())
+        if old is None and len(self._variables) >= MOST_VARIABLES:
+            raise OsFault.NO_ROOM_FOR_VARIABLE(f"There may be {MOST_VARIABLES} system variables.")
+        kind = Kind.NUMBER if isinstance(value, int) else Kind.MACRO if macro else Kind.STRING
+        self._variables[name.lower()] = Variable(old.name if old else name, kind, str(value))
+        self._update_function_key(name)
+
+    def unset(self, name: str) -> None:
+        self._variables.pop(name.lower(), None)
+        self._update_function_key(name)
+
+    def _update_function_key(self, name: str) -> None:
+        if key := re.fullmatch(r"key\$([0-9]|1[0-5])", name.lower()):
+            self._function_keys[int(key[1])] = self.get(name) or ""
+
+
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    if "*" not in pattern and "#" not in pattern:
+        return lambda name: name == pattern
+    host_pattern = pattern.replace("[", "[[]").replace("?", "[?]").replace("#", "?")
+    return lambda name: fnmatchcase(name, host_pattern)
