@@ -5,20 +5,24 @@
 >>> screen.pos, screen.point(0, 0)
 (5, 4)
 
-The names here are the whole interface. Nothing outside the package imports any module of it but `codes`.
+The names here, in `vdu.codes` and in `vdu.sprites` are the whole interface.
 """
 
 from vdu import codes
-from vdu.colour.palette import EYE_WEIGHTS, Palette, PaletteKind, Rgb
+from vdu.colour.palette import EYE_WEIGHTS, Palette, PaletteKind, colour_of_word, colour_word, with_top_bits
 from vdu.context import Hooks
 from vdu.display import Display
 from vdu.drivers import Vdu
-from vdu.raster.formats import FORMATS, Picture
-from vdu.raster.memory import ADDRESS_SPACE, BUFFER_SIZE, MEMORY_SIZE, Loan, ScreenMemory
-from vdu.raster.modes import MODES, Mode, selectable_mode
+from vdu.graphics.canvas import Rectangle
+from vdu.output import NO_SAVE_AREA, OWN_SAVE_AREA, Destination
+from vdu.raster.formats import FORMATS, FULL_PALETTE, USUAL_256, DeepFormat, Picture, PixelFormat, Pixels, Rgb
+from vdu.raster.memory import ADDRESS_SPACE, BUFFER_SIZE, MEMORY_SIZE, SIDES, Loan, ScreenMemory, can_show
+from vdu.raster.modes import MODES, NO_NUMBER, Mode, custom_mode, selectable_mode
 
 __all__ = [
-    "ADDRESS_SPACE", "BUFFER_SIZE", "EYE_WEIGHTS", "FORMATS", "MEMORY_SIZE", "MODES", "Display", "Hooks",
-    "Loan", "Mode", "Palette", "PaletteKind", "Picture", "Rgb", "ScreenMemory", "Vdu", "codes",
-    "selectable_mode",
+    "ADDRESS_SPACE", "BUFFER_SIZE", "EYE_WEIGHTS", "FORMATS", "FULL_PALETTE", "MEMORY_SIZE", "MODES",
+    "NO_NUMBER", "NO_SAVE_AREA", "OWN_SAVE_AREA", "SIDES", "USUAL_256", "DeepFormat", "Destination",
+    "Display", "Hooks", "Loan", "Mode", "Palette", "PaletteKind", "Picture", "PixelFormat", "Pixels",
+    "Rectangle", "Rgb", "ScreenMemory", "Vdu", "can_show", "codes", "colour_of_word", "colour_word",
+    "custom_mode", "selectable_mode", "with_top_bits",
 ]  # fmt: skip

@@ -5,11 +5,14 @@ from struct import unpack_from
 from typing import NamedTuple
 
 from vdu import codes
-from vdu.colour.settings import ColourSettings
+from vdu.colour.settings import FOREGROUND, ColourSettings
 from vdu.graphics.plotter import Plotter
 from vdu.graphics.writer import GraphicsWriter
 from vdu.raster.memory import ScreenMemory
+from vdu.raster.modes import CELL_WIDTH, Mode
 from vdu.raster.pixels import Raster
+from vdu.sprites.painter import SpritePainter
+from vdu.sprites.system import SystemArea
 from vdu.stream import Handlers, ignore
 from vdu.text.cells import PixelCells, Surface
 from vdu.text.cursor import Cursor, Movement
@@ -34,6 +37,14 @@ class Hooks(NamedTuple):
     """The command named was skipped, though the real drivers obey it. Each is named once."""
     recall: Callable[[], object] = ignore
     """What `ScreenMemory.lend` gave out no longer holds."""
+    busy: Callable[[], object] = ignore
+    """Long work on a sprite area is going on. An exception ends it."""
+
+
+def _one_unseen_cell(mode: Mode) -> Raster:
+    """Where text goes in a sprite that is too small for a character."""
+    mode = mode._replace(width=CELL_WIDTH, height=mode.cell_height)
+    return Raster(mode, memoryview(bytearray(mode.stride * mode.height * mode.format.dtype.itemsize)))
 
 
 class Context:
@@ -43,15 +54,24 @@ class Context:
     """
 
     def __init__(
-        self, raster: Raster, font: Font, hooks: Hooks, movement: int = 0, memory: ScreenMemory | None = None
+        self,
+        raster: Raster,
+        font: Font,
+        hooks: Hooks,
+        system_sprites: SystemArea,
+        movement: int,
+        memory: ScreenMemory | None,
     ) -> None:
+        self.raster, self._system_sprites, self.is_screen = raster, system_sprites, memory is not None
         self.mode = mode = raster.mode
         self.colours = ColourSettings(mode)
         self.cursor = Cursor(mode)
         self.movement = Movement(movement)
-        self.surface: Surface = Teletext(raster) if mode.teletext else PixelCells(raster, self.colours, font)
-        self.text = TextWriter(mode, self.surface, self.movement, hooks.page, memory)
-        self.graphics = Plotter(raster, self.colours, hooks.drawing, hooks.unsupported)
+        cells = raster if mode.columns and mode.rows else _one_unseen_cell(mode)
+        self.surface: Surface = Teletext(raster) if mode.teletext else PixelCells(cells, self.colours, font)
+        self.text = TextWriter(cells.mode, self.surface, self.movement, hooks.page, memory)
+        self.graphics = Plotter(raster, self.colours, hooks.drawing, hooks.unsupported, self._plot_sprite)
+        self.sprites = SpritePainter(self.graphics, self.colours)
         self.graphics_text = GraphicsWriter(self.graphics, self.colours, font, self.movement)
         self.at_graphics_cursor = False
 
@@ -105,6 +125,8 @@ class Context:
                 self.text.change_movement(data[0], data[1])
             case codes.COLOUR_OPTION:
                 self._colour_option(data[0], data[1:])
+            case codes.SPRITE:
+                self._system_sprites.obey(self.sprites, data[0], data[1])
             case codes.DEFAULT_PATTERNS:
                 self.colours.patterns.restore_defaults()
             case _ if code in codes.PATTERNS:
@@ -127,6 +149,9 @@ class Context:
             256: (text.width - 1 + self.movement.delays_newline, text.height - 1),
         }
         return {number: value for first, run in runs.items() for number, value in enumerate(run, first)}
+
+    def _plot_sprite(self, code: int) -> None:
+        self._system_sprites.plot(self.sprites, code, self.colours.actions[FOREGROUND])
 
     def _restore_windows(self) -> None:
         self.text.restore_window()

@@ -87,18 +87,26 @@ class Display:
         foreground, background = self._coloured(np.array(values), centiseconds)
         return CharacterGrid(characters.astype(np.uint32), foreground, background)
 
+    def rgb(self) -> NDArray[np.uint8]:
+        """Red, green and blue by row and column, in the first phase of flashing and without the cursor."""
+        picture = self.mode.format.picture(self._memory.shown_pixels(), self._palette_words(0))
+        return (picture[..., None] >> np.array([16, 8, 0], np.uint8)).astype(np.uint8)
+
     def image(self) -> "Image":
-        """The pixel values and the palette, without the cursor."""
+        """The pixel values and the palette, or above 256 colours the colours. It has no cursor."""
         from PIL.Image import fromarray
 
+        if self.mode.format.bits > 8:
+            return fromarray(self.rgb())
         image = fromarray(self._memory.shown_pixels())
         image.putpalette([level for colour in self._palette.phase(0) for level in colour])
         return image
 
     def _coloured(self, pixels: Pixels, centiseconds: int) -> Picture:
-        palette = self._palette.phase(self.flash_phase(centiseconds))
-        words = np.array([red << 16 | green << 8 | blue for red, green, blue in palette], np.uint32)
-        return self.mode.format.picture(pixels, words)
+        return self.mode.format.picture(pixels, self._palette_words(self.flash_phase(centiseconds)))
+
+    def _palette_words(self, phase: int) -> Picture:
+        return np.array([r << 16 | g << 8 | b for r, g, b in self._palette.phase(phase)], np.uint32)
 
     def _cursor_lit(self, centiseconds: int) -> bool:
         return self.cursor is not None and self._screen().cursor.is_lit(centiseconds)

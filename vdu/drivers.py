@@ -1,23 +1,31 @@
 """The VDU drivers as a whole, and all that can be asked of them."""
 
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from os import PathLike
 from typing import IO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vdu import codes
-from vdu.colour.palette import Palette, Rgb
+from vdu.colour.palette import Palette
 from vdu.context import Context, Hooks
 from vdu.display import Display
-from vdu.raster.formats import Pixels
-from vdu.raster.memory import BUFFER_SIZE, ScreenMemory
-from vdu.raster.modes import selectable_mode
-from vdu.stream import Stream
+from vdu.output import Destination, Output
+from vdu.raster.formats import Pixels, Rgb
+from vdu.raster.memory import BUFFER_SIZE, ScreenMemory, can_show
+from vdu.raster.modes import Mode, selectable_mode
+from vdu.raster.pixels import MirroredRaster, Raster
+from vdu.sprites.area import SpriteArea
+from vdu.sprites.errors import SpriteFault
+from vdu.sprites.painter import SpritePainter
+from vdu.sprites.system import SystemArea
+from vdu.stream import Handlers, Stream
 from vdu.text.font import Font
 
 _SHADOW = 128
-_NOT_SUPPORTED = {codes.OUTLINE_FONT: "VDU 23,26 (outline fonts)", codes.SPRITE: "VDU 23,27 (sprites)"}
 _NO_HOOKS = Hooks()
 
 
@@ -38,20 +46,21 @@ class Vdu(Stream):
         self._font = Font()
         self.always_shadow = False
         """Every later mode uses bank 2."""
-        self.memory = ScreenMemory(buffer, lambda: self._screen.surface.settle(), hooks.recall)
+        self.memory = ScreenMemory(buffer, lambda: self._output.screen.surface.settle(), hooks.recall)
+        self._output = Output(lambda raster: self._new_context(raster, raster is self._output.screen.raster))
+        self.system_sprites = SystemArea(self._output, hooks.busy)
         self.colour_map = Palette(selectable_mode(mode & ~_SHADOW))
-        self.display = Display(self.memory, self.colour_map, self._font, lambda: self._screen)
+        self.display = Display(self.memory, self.colour_map, self._font, lambda: self._output.screen)
         self._obeyed |= {
-            codes.AT_TEXT_CURSOR: lambda: self._obeyed.update(self._context.write_at(False)),
-            codes.AT_GRAPHICS_CURSOR: lambda: self._obeyed.update(self._context.write_at(True)),
+            codes.AT_TEXT_CURSOR: lambda: self._obey(self._context.write_at(False)),
+            codes.AT_GRAPHICS_CURSOR: lambda: self._obey(self._context.write_at(True)),
             codes.BELL: hooks.bell,
             codes.PALETTE: self.colour_map.set,
             codes.DEFAULT_COLOURS: self._restore_colours,
             codes.DISABLE: self._disable,
             codes.MODE: self._change_mode,
-            codes.MISCELLANEOUS: self._miscellaneous,
         }
-        self._start_mode(mode, movement=0)
+        self._start_mode(*self._numbered_mode(mode), movement=0)
 
     # The screen
 
@@ -66,8 +75,19 @@ class Vdu(Stream):
 
     @property
     def palette(self) -> list[Rgb]:
-        """The red, green and blue of each pixel value. A flashing colour is in its first phase."""
-        return self.colour_map.phase(0)
+        """The red, green and blue of each pixel value, in the first flash phase; none above 256 colours."""
+        return self.colour_map.phase(0) if self.display.mode.format.bits <= 8 else []
+
+    @property
+    def rgb(self) -> NDArray[np.uint8]:
+        """The colours shown, at any depth: red, green and blue for each of `pixels`."""
+        return self.display.rgb()
+
+    def select_mode(self, mode: Mode) -> None:
+        """Change mode as VDU 22 does, but to any that fits; else raise ValueError."""
+        if not can_show(mode):
+            raise ValueError(f"a screen cannot be {mode.width} by {mode.height} at {mode.format.bits} bits")
+        self._change_to(mode, self.always_shadow)
 
     @property
     def revision(self) -> int:
@@ -86,7 +106,7 @@ class Vdu(Stream):
         return self._context.variables()
 
     def save_png(self, file: str | PathLike[str] | IO[bytes]) -> None:
-        """Write the screen as an indexed PNG whose indices are the pixel values."""
+        """Write the screen as a PNG whose indices are the pixel values, or above 256 colours as RGB."""
         self.display.image().save(file, "PNG")
 
     # Text
@@ -113,6 +133,7 @@ class Vdu(Stream):
 
     def character(self) -> int:
         """The code of the character at the text cursor, or 0 if there is none."""
+        self._context.raster.load()
         return self._context.text.character()
 
     def start_page(self) -> None:
@@ -121,7 +142,7 @@ class Vdu(Stream):
 
     def remove_cursor(self, removed: bool) -> None:
         """OS_RemoveCursors, or OS_RestoreCursors. They nest."""
-        self._screen.cursor.remove(removed)
+        self._output.screen.cursor.remove(removed)
 
     def definition(self, code: int) -> bytes:
         """The eight rows of the character or pattern that VDU 23 defines with this code, if it does."""
@@ -152,11 +173,19 @@ class Vdu(Stream):
 
     def point(self, x: int, y: int) -> int:
         """The colour at a place, or -1 outside the graphics window."""
+        if self._is_mirrored:
+            self._context.raster.load()
         return self._context.graphics.point(x, y)
 
     def tint(self, x: int, y: int) -> int:
         """The tint at a place: 0, 64, 128 or 192 with 256 colours, and otherwise 0."""
+        self._context.raster.load()
         return self._context.graphics.tint(x, y)
+
+    def is_in_window(self, x: int, y: int) -> bool:
+        """Whether POINT reads a pixel there. With 16M colours, -1 is also a pixel's value."""
+        graphics = self._context.graphics
+        return graphics.canvas.window.contains(*graphics.to_pixels(x, y)) and not self._context.mode.text_only
 
     @property
     def dot_length(self) -> int:
@@ -182,35 +211,87 @@ class Vdu(Stream):
         """Bytes are a pattern: eight rows, each a word of screen memory."""
         self._context.colours.set_graphics_value(side, action, value)
 
+    # Sprites
+
+    def sprite_area(self, buffer: memoryview, address: int = 0) -> SpriteArea:
+        """The area that starts a buffer, which a program sees at `address`."""
+        return SpriteArea(buffer, address, self._output, self._hooks.busy)
+
+    @contextmanager
+    def painting(self) -> Iterator[SpritePainter]:
+        """Surrounds the plotting or getting of sprites."""
+        context = self._context
+        if context.mode.text_only:
+            raise SpriteFault.NOT_GRAPHICS()
+        self._hooks.drawing()
+        self._writes += 1
+        context.raster.load()
+        yield context.sprites
+        context.raster.store()
+
+    @property
+    def destination(self) -> Destination:
+        return self._output.destination
+
+    @property
+    def destination_mode(self) -> Mode:
+        """The screen's, or one that is made to fit the sprite that output goes to."""
+        return self._context.mode
+
+    def switch_output(self, destination: Destination, *, resume: bool = True) -> None:
+        """Draw elsewhere from now on: as its save area says, or as after a change of mode but not cleared."""
+        self._output.switch(destination, resume=resume)
+        self._take_up_context()
+
     # The codes that reach beyond a context
 
-    def _send_output_to(self, context: Context) -> None:
-        self._context = context
-        self._obeyed.update(context.handlers())
+    def _new_context(self, raster: Raster, is_screen: bool, movement: int = 0) -> Context:
+        memory = self.memory if is_screen else None
+        return Context(raster, self._font, self._hooks, self.system_sprites, movement, memory)
 
-    def _start_mode(self, number: int, movement: int) -> None:
+    def _take_up_context(self) -> None:
+        self._context = self._output.context
+        self._is_mirrored = isinstance(self._context.raster, MirroredRaster)
+        self._obey({**self._context.handlers(), codes.MISCELLANEOUS: self._miscellaneous})
+
+    def _obey(self, handlers: Handlers) -> None:
+        for code, handler in handlers.items():
+            self._obeyed[code] = partial(self._obey_in_mirror, handler) if self._is_mirrored else handler
+
+    def _obey_in_mirror(self, handler: Callable[..., object], *parameters: object) -> None:
+        self._context.raster.load()
+        handler(*parameters)
+        self._context.raster.store()
+
+    def _numbered_mode(self, number: int) -> tuple[Mode, bool]:
+        """The mode that VDU 22 gives, and whether it uses bank 2."""
         mode = selectable_mode(number & ~_SHADOW)
-        as_asked = mode.number == number & ~_SHADOW
-        raster = self.memory.reset(mode, shadow=as_asked and (number >= _SHADOW or self.always_shadow))
+        return mode, mode.number == number & ~_SHADOW and (number >= _SHADOW or self.always_shadow)
+
+    def _start_mode(self, mode: Mode, shadow: bool, movement: int) -> None:
+        raster = self.memory.reset(mode, shadow=shadow)
         self.colour_map.reset(mode)
-        self._screen: Context = Context(raster, self._font, self._hooks, movement, self.memory)
-        self._send_output_to(self._screen)
-        self._screen.text.clear()
+        self._output.reset(self._new_context(raster, True, movement))
+        self._take_up_context()
+        self._context.text.clear()
 
     def _change_mode(self, number: int) -> None:
-        self._start_mode(number, self._screen.movement.flags)
+        self._change_to(*self._numbered_mode(number))
+
+    def _change_to(self, mode: Mode, shadow: bool) -> None:
+        self._start_mode(mode, shadow, self._output.screen.movement.flags)
         self._hooks.mode()
 
     def _restore_colours(self) -> None:
         self._context.colours.restore_defaults()
-        self.colour_map.reset(self._screen.mode)
+        self.colour_map.reset(self.display.mode)
 
     def _miscellaneous(self, code: int, data: bytes) -> None:
         if code >= codes.FIRST_CHARACTER:
             self._font.define(code, data)
         elif code in codes.FLASH_PERIODS:
             self.display.set_flash_period(codes.FLASH_PERIODS.index(code), data[0])
-        elif code in _NOT_SUPPORTED:
-            self._hooks.unsupported(_NOT_SUPPORTED[code])
+        elif code == codes.OUTLINE_FONT:
+            self._hooks.unsupported("VDU 23,26 (outline fonts)")
         else:
             self._context.miscellaneous(code, data)

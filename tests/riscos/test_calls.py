@@ -46,8 +46,8 @@ def test_the_x_form_of_a_call_that_we_lack_returns_its_error():
 
 def test_a_vdu_command_that_we_lack_gets_one_notice():
     rig = Rig()
-    rig.write(bytes([23, 27, *[0] * 8]) * 2)
-    assert rig.host.notices == ["VDU 23,27 (sprites) is not supported"]
+    rig.write(bytes([23, 26, *[0] * 8]) * 2)
+    assert rig.host.notices == ["VDU 23,26 (outline fonts) is not supported"]
 
 
 def test_an_unknown_number():

@@ -80,8 +80,8 @@ def test_the_bell_rings_unless_the_drivers_are_disabled():
 def test_what_is_not_supported_is_named_once():
     named = []
     vdu = Vdu(hooks=Hooks(unsupported=named.append))
-    vdu.write(vdu23(27, 0, 1) * 2 + vdu23(30) + bytes([25, 237, 0, 0, 0, 0]) * 2)
-    assert named == ["VDU 23,27 (sprites)", "PLOT 232 to 239 (sprites)"]
+    vdu.write(vdu23(26) * 2 + vdu23(30) + bytes([25, 213, 0, 0, 0, 0]) * 2)
+    assert named == ["VDU 23,26 (outline fonts)", "PLOT 208 to 215 (outline fonts)"]
 
 
 def test_paged_mode_stops_before_unseen_text_scrolls_away():

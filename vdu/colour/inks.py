@@ -33,11 +33,9 @@ class Ink(Protocol):
     def block(self, raster: Raster, lines: slice, columns: slice, mask: Mask | None = None) -> None: ...
 
 
-def make_ink(action: int, colour: Colour, other: Colour, mode: Mode) -> Ink:
-    """The ink for a GCOL action. `other` is the background if this is the foreground, and the reverse."""
-    all_bits = mode.format.all_bits
+def keep_and_flip(action: int, colour: Colour, all_bits: int) -> tuple[Any, Any]:
     inverse = colour ^ all_bits
-    keep, flip = (
+    return (
         (0, colour),  # store
         (inverse, colour),  # OR
         (colour, 0),  # AND
@@ -47,6 +45,12 @@ def make_ink(action: int, colour: Colour, other: Colour, mode: Mode) -> Ink:
         (inverse, 0),  # AND NOT
         (colour, inverse),  # OR NOT
     )[action & 7]
+
+
+def make_ink(action: int, colour: Colour, other: Colour, mode: Mode) -> Ink:
+    """The ink for a GCOL action. `other` is the background if this is the foreground, and the reverse."""
+    all_bits = mode.format.all_bits
+    keep, flip = keep_and_flip(action, colour, all_bits)
     if action & _SKIP_OTHER_COLOUR:
         skipped: Any = (colour == other) * all_bits
         keep, flip = keep | skipped, flip & ~skipped

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vdu.raster.formats import Mask, Pixels
+from vdu.raster.formats import FORMATS, Mask, Pixels
 from vdu.raster.layout import memory_layout
 from vdu.raster.modes import Mode
 
@@ -47,7 +47,7 @@ class Patterns:
 
     def define_simply(self, index: int, colours: bytes) -> None:
         """From two columns of four colours; or with 256 colours, one of eight."""
-        bits, format, spread = self._bits, self._mode.format, 1 + self._mode.wide_patterns
+        bits, format, spread = self._bits, FORMATS[self._bits], 1 + self._mode.wide_patterns
         values = [format.value(colour & format.highest_colour, colour) for colour in colours]
         if bits < 8:
             values = 2 * [

@@ -31,14 +31,14 @@ class ColourSettings:
         white = self._format.white
         self.text = [white, 0]
         self.text_tints = [255, 0]
-        self.graphics = [self._format.colour(white), 0]
+        self.graphics = [self._format.highest_colour if self._format.has_tints else white, 0]
         self.graphics_tints = [255, 0]
         self.actions = [0, 0]
         self.text_values = white, 0
         self._choose_inks()
 
     def set_text(self, colour: int) -> None:
-        self.text[colour >> 7] = colour & self._format.highest_colour
+        self.text[colour >> 7] = colour & self._format.highest_colour & 63
         self._choose_text_value(colour >> 7)
 
     def set_graphics(self, action: int, colour: int) -> None:

@@ -26,10 +26,11 @@ _LINE_FILLS = {
     120: (FOREGROUND, True, False),
 }
 _SWEEPS = {_ARC: Sweep.arc, _SEGMENT: Sweep.segment, _SECTOR: Sweep.sector}
-_NOT_SUPPORTED = {208: "PLOT 208 to 215 (outline fonts)", 232: "PLOT 232 to 239 (sprites)"}
+_OUTLINE_FONT, _SPRITE = 208, 232
 
 
-def _wrap(number: int) -> int:
+def wrap(number: int) -> int:
+    """As a 32-bit register holds it."""
     return (number + 2**31) % 2**32 - 2**31
 
 
@@ -42,14 +43,17 @@ class Plotter:
         colours: ColourSettings,
         on_drawing: Callable[[], object],
         on_unsupported: Callable[[str], object],
+        plot_sprite: Callable[[int], None],
     ) -> None:
         self._raster, self._colours = raster, colours
-        self._on_drawing, self._on_unsupported = on_drawing, on_unsupported
-        self._shapes: dict[int, Callable[[Ink, int], None]] = {
+        self._on_drawing = on_drawing
+        self._shapes: dict[int, Callable[[Ink, int], object]] = {
             _TRIANGLE: self._triangle,
             _RECTANGLE: self._rectangle,
             _PARALLELOGRAM: self._parallelogram,
             _BLOCK: self._block,
+            _OUTLINE_FONT: lambda ink, code: on_unsupported("PLOT 208 to 215 (outline fonts)"),
+            _SPRITE: lambda ink, code: plot_sprite(code),
             **dict.fromkeys((_FLOOD_OVER, _FLOOD_UP_TO), self._flood),
             **dict.fromkeys((_CIRCLE, _DISC), self._circle),
             **dict.fromkeys(_SWEEPS, self._sweep),
@@ -73,7 +77,7 @@ class Plotter:
         return x + self._origin_x >> self._x_shift, y + self._origin_y >> self._y_shift
 
     def to_units(self, x: int, y: int) -> Point:
-        return _wrap((x << self._x_shift) - self._origin_x), _wrap((y << self._y_shift) - self._origin_y)
+        return wrap((x << self._x_shift) - self._origin_x), wrap((y << self._y_shift) - self._origin_y)
 
     def place_cursor(self, x: int, y: int) -> None:
         """Move to a pixel without plotting. The cursor loses any fraction of a pixel that it had."""
@@ -133,7 +137,7 @@ class Plotter:
         if not (self._has_drawn or self._start_drawing()):
             return
         if not code & _ABSOLUTE:
-            x, y = _wrap(self.x + x), _wrap(self.y + y)
+            x, y = wrap(self.x + x), wrap(self.y + y)
         self.x, self.y = x, y
         x = x + self._origin_x >> self._x_shift
         y = y + self._origin_y >> self._y_shift
@@ -151,8 +155,6 @@ class Plotter:
             self._line_fill(ink, *_LINE_FILLS[shape])
         elif ink and shape in self._shapes:
             self._shapes[shape](ink, code)
-        elif ink and shape in _NOT_SUPPORTED:
-            self._on_unsupported(_NOT_SUPPORTED[shape])
 
     def _triangle(self, ink: Ink, code: int) -> None:
         fill_polygon(self.canvas, ink, self.oldest, self.previous, self.cursor)

@@ -10,12 +10,14 @@ Pixels = NDArray[np.unsignedinteger[Any]]
 Mask = NDArray[np.bool_]
 Picture = NDArray[np.uint32]
 """Colours, as 0xRRGGBB."""
+Rgb = tuple[int, int, int]
 
 
 class PixelFormat:
     """A depth at which a pixel's value is its colour number, and picks an entry of the palette."""
 
     has_tints = False
+    """Whether COLOUR and GCOL choose from 64 colours, each in four tints."""
 
     def __init__(self, bits: int, *, highest_colour: int = 0, white: int = 0) -> None:
         self.bits = bits
@@ -30,6 +32,7 @@ class PixelFormat:
         return colour
 
     def colour(self, value: int) -> int:
+        """What POINT gives for a pixel value."""
         return value
 
     def tint(self, value: int) -> int:
@@ -45,7 +48,8 @@ class TintedFormat(PixelFormat):
     has_tints = True
 
     def value(self, colour: int, tint: int) -> int:
-        return (colour & 1) << 2 | (colour & 14) << 3 | (colour & 16) >> 1 | (colour & 32) << 2 | tint >> 6
+        shuffled = (colour & 1) << 2 | (colour & 14) << 3 | (colour & 16) >> 1 | (colour & 32) << 2
+        return shuffled | tint >> 6 & 3
 
     def colour(self, value: int) -> int:
         return value >> 2 & 1 | value >> 3 & 14 | (value & 8) << 1 | value >> 2 & 32
@@ -54,10 +58,57 @@ class TintedFormat(PixelFormat):
         return (value & 3) << 6
 
 
+def tinted_colour(colour: int, tint: int) -> Rgb:
+    """How one of the 64 colours looks in a tint, with the default palette."""
+    red, green, blue = (0x44 * (colour >> shift & 3) + 0x11 * (tint >> 6 & 3) for shift in (0, 2, 4))
+    return red, green, blue
+
+
+class DeepFormat(PixelFormat):
+    """32K or 16M colours: a value holds red, green and blue themselves, from its low bits up."""
+
+    has_tints = True
+
+    def __init__(self, bits: int, gun_bits: int) -> None:
+        super().__init__(bits, white=(1 << 3 * gun_bits) - 1)
+        self._gun_bits = gun_bits
+
+    def value(self, colour: int, tint: int) -> int:
+        return int(self.join(*tinted_colour(colour, tint)))
+
+    def colour(self, value: int) -> int:
+        return value - (value >> 31 << 32)
+
+    def join(self, red: Any, green: Any, blue: Any) -> Any:
+        """The values for levels from 0 to 255: integers, or arrays that are wide enough for the result."""
+        bits, lost = self._gun_bits, 8 - self._gun_bits
+        return red >> lost | green >> lost << bits | blue >> lost << 2 * bits
+
+    def split(self, values: Any) -> tuple[Any, Any, Any]:
+        """The reverse of `join`, with zeros for the low bits that a gun lacks."""
+        bits = self._gun_bits
+        red, green, blue = ((values >> gun * bits & (1 << bits) - 1) << 8 - bits for gun in range(3))
+        return red, green, blue
+
+    def picture(self, pixels: Pixels, palette: Picture) -> Picture:
+        red, green, blue = self.split(pixels.astype(np.uint32, copy=False))
+        levels = red << 16 | green << 8 | blue
+        picture: Picture = levels if self._gun_bits == 8 else levels | levels >> 5 & 0x070707
+        return picture
+
+
+USUAL_256 = TintedFormat(8, highest_colour=63, white=255)
+"""The usual 256 colours, whose palette has only 16 registers."""
+FULL_PALETTE = TintedFormat(8)
+"""256 colours, each with its own entry in the palette."""
+HIGH_COLOUR = DeepFormat(16, gun_bits=5)
+
 FORMATS = {
     1: PixelFormat(1),
     2: PixelFormat(2),
     4: PixelFormat(4, white=7),
-    8: TintedFormat(8, highest_colour=63, white=255),
+    8: USUAL_256,
+    16: HIGH_COLOUR,
+    32: DeepFormat(32, gun_bits=8),
 }
 """By the bits in a pixel."""

@@ -15,6 +15,13 @@ ADDRESS_SPACE = 2 * MEMORY_SIZE
 """The memory is mapped twice, end to end, so that a scrolled screen is still all in one piece."""
 BUFFER_SIZE = 16 * MEMORY_SIZE
 """Room for every bank at eight pixels a byte, with the last made up to its full size."""
+SIDES = range(32, 4097)
+"""The pixels that a screen may have, across and down."""
+
+
+def can_show(mode: Mode) -> bool:
+    """Whether a mode can be the screen's. The video chip counts a row's pixels in pairs."""
+    return mode.width in SIDES[::2] and mode.height in SIDES and mode.bank_bytes <= MEMORY_SIZE
 
 
 class Loan(NamedTuple):
@@ -44,6 +51,7 @@ class ScreenMemory:
     def reset(self, mode: Mode, *, shadow: bool) -> Raster:
         """Change mode, and give the raster to draw on. Other banks keep their bytes, and so are garbled."""
         self._put_banks_away()
+        shadow = shadow and 2 * mode.bank_bytes <= MEMORY_SIZE
         self._mode, self.shadow = mode, shadow
         self._layout = memory_layout(mode.format.bits, mode.copies)
         self._bank_bytes: int = mode.bank_bytes

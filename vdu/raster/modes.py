@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 from vdu.raster.formats import FORMATS, PixelFormat
 
 CELL_WIDTH = GLYPH_HEIGHT = 8
+NO_NUMBER = 256
 
 
 class Mode(NamedTuple):
     """The size, depth and nature of a raster. Nothing follows from its number."""
 
     number: int
+    """What BASIC's MODE gives: above 255 for a mode that was asked for by its size and depth."""
     width: int
     height: int
     x_shift: int
@@ -78,7 +80,7 @@ _FAMILIES = (
     (896, 352, 1, 2, {37: 1, 38: 2, 39: 4, 40: 8}),
     (640, 352, 1, 2, {41: 1, 42: 2, 43: 4}),
     (640, 200, 1, 2, {44: 1, 45: 2, 46: 4}),
-    (360, 480, 2, 1, {47: 8}),
+    (360, 480, 2, 2, {47: 8}),
     (320, 480, 2, 1, {48: 4, 49: 8}),
 )
 _NEEDS_MONO_MONITOR = 23
@@ -103,6 +105,11 @@ MODES = {
     for width, height, x_shift, y_shift, depths in _FAMILIES
     for number, bits in depths.items()
 }
+
+
+def custom_mode(width: int, height: int, format: PixelFormat) -> Mode:
+    """A mode with no number. Its pixels are two units square, or twice as tall if it is very wide."""
+    return Mode(NO_NUMBER, width, height, 1, 1 + (height < width // 2), format)
 
 
 def selectable_mode(number: int) -> Mode:

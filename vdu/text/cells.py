@@ -89,7 +89,7 @@ class PixelCells:
 
     def scroll(self, box: Box, across: int, down: int, *, by_byte: bool = False) -> None:
         pixels = self._pixels(box)
-        across *= 8 // self._mode.format.bits if by_byte and not self._striped else CELL_WIDTH
+        across *= max(8 // self._mode.format.bits, 1) if by_byte and not self._striped else CELL_WIDTH
         down *= self._height
         shift(pixels, across, down)
         if down:

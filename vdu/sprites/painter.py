@@ -1,0 +1,167 @@
+"""Plotting sprites in the graphics window, and getting them from it."""
+
+import numpy as np
+
+from vdu.colour.inks import Colour, keep_and_flip
+from vdu.colour.settings import BACKGROUND, ColourSettings
+from vdu.graphics.canvas import Point, Rectangle
+from vdu.graphics.plotter import Plotter
+from vdu.raster.formats import FORMATS, HIGH_COLOUR, DeepFormat, Mask, PixelFormat, Pixels
+from vdu.sprites.bitmap import Bitmap, pack, unpack
+from vdu.sprites.errors import SpriteFault
+from vdu.sprites.mappings import Mapping, Sampling, Scaling
+from vdu.sprites.sprite import MOST_PIXELS, Sprite, encode, word_of_mode
+
+USE_MASK = 8
+"""Without this in its action, a plot takes no notice of the mask."""
+
+
+class SpritePainter:
+    """What draws sprites on one raster. Points are in pixels, and are for a sprite's bottom left corner."""
+
+    def __init__(self, plotter: Plotter, colours: ColourSettings) -> None:
+        self.plotter, self._canvas, self._colours = plotter, plotter.canvas, colours
+        self._mode = plotter.canvas.raster.mode
+        self._format = self._mode.format
+
+    def put(self, sprite: Sprite, point: Point, action: int) -> None:
+        """Lay a sprite's bits on the raster's, whatever their depths."""
+        if laid := self._lay(sprite, point, masked=bool(action & USE_MASK)):
+            area, pixels, changing = laid
+            self._combine(area, pixels, action, changing)
+
+    def put_mask(self, sprite: Sprite, point: Point) -> None:
+        """Paint with the background's ink, where `put` would draw through the mask."""
+        if laid := self._lay(sprite, point, masked=True):
+            area, _, changing = laid
+            before = self._canvas.pixels(area).copy()
+            self._canvas.fill(self._colours.inks[3], area)
+            if changing is not None:
+                self._combine(area, before, 0, ~changing)
+
+    def put_mapped(self, sprite: Sprite, mapping: Mapping, action: int, table: Pixels | None = None) -> None:
+        """Plot pixel by pixel. The table has a value for each of the sprite's, or of 32K colours."""
+        source, target = sprite.mode.format, self._format
+        if table is None and source.bits != target.bits and min(source.bits, target.bits) <= 8:
+            raise SpriteFault.BAD_TABLE(
+                "The sprite's depth is not the screen's: see ColourTrans_GenerateTable."
+            )
+        if (
+            table is None
+            and source.bits == target.bits
+            and isinstance(mapping, Scaling)
+            and mapping.keeps_size
+        ):
+            self.put(sprite, self.plotter.to_pixels(mapping.x, mapping.y), action)
+        elif sampling := mapping.sampling(sprite, self.plotter):
+            pixels = _translate(sprite.image.sample(sampling.rows, sampling.columns), source, target, table)
+            solid = _solid(sprite.mask if action & USE_MASK else None, sampling)
+            changing = None if solid is None else solid * target.dtype.type(target.all_bits)
+            self._combine(sampling.area, pixels, action, changing)
+
+    def put_mapped_mask(self, sprite: Sprite, mapping: Mapping, side: int = BACKGROUND) -> None:
+        if sampling := mapping.sampling(sprite, self.plotter):
+            ink = self._colours.inks[3] if side == BACKGROUND else self._colours.inks[1]
+            ink.block(self._canvas.raster, *self._canvas.slices(sampling.area), _solid(sprite.mask, sampling))
+
+    def get(self, name: bytes, area: Rectangle, palette: bytes = b"") -> bytes:
+        """A sprite of an area. What is outside the graphics window arrives as background."""
+        mode, canvas, word = self._mode, self._canvas, word_of_mode(self._mode)
+        width, height = area.right - area.left + 1, area.top - area.bottom + 1
+        if width * height * mode.copies > MOST_PIXELS:
+            raise SpriteFault.NO_ROOM_TO_CREATE()
+        # The old format is whole words of the screen, with whatever they hold on either side.
+        in_word = 32 // (mode.format.bits * mode.copies)
+        wastage = 0 if word >> 8 else area.left % in_word
+        words = area._replace(left=area.left - wastage, right=area.right + -(wastage + width) % in_word)
+        pixels = np.zeros((height, words.right - words.left + 1), mode.format.dtype)
+
+        def part(inside: Rectangle) -> Pixels:
+            left, bottom, right, top = inside.moved(-words.left, -words.bottom)
+            return pixels[height - 1 - top : height - bottom, left : right + 1]
+
+        if on_raster := words.overlap(canvas.whole):
+            part(on_raster)[:] = canvas.pixels(on_raster)
+        part(area)[:] = self._background(area)
+        if visible := area.overlap(canvas.window):
+            part(visible)[:] = canvas.pixels(visible)
+        rows = pack(pixels.repeat(mode.copies, axis=1), mode.format.bits)
+        return encode(
+            name, word, palette, Bitmap(rows, mode.format.bits, width * mode.copies, wastage * mode.copies)
+        )
+
+    def _background(self, area: Rectangle) -> Colour:
+        colour = self._colours.graphics_colour(BACKGROUND)
+        if isinstance(colour, int):
+            return colour
+        lines = self._canvas.last_line - np.arange(area.top, area.bottom - 1, -1)
+        tiled: Pixels = colour[lines[:, None] % 8, np.arange(area.left, area.right + 1) % colour.shape[1]]
+        return tiled
+
+    def _lay(
+        self, sprite: Sprite, point: Point, *, masked: bool
+    ) -> tuple[Rectangle, Pixels, Pixels | None] | None:
+        """The visible area that a sprite's bits cover, the values they make there, and which bits count."""
+        (left, bottom), image, bits, copies = point, sprite.image, self._format.bits, self._mode.copies
+        width, top = -(-image.width * image.bits // (bits * copies)), bottom + sprite.height - 1
+        area = Rectangle(left, bottom, left + width - 1, top).overlap(self._canvas.window)
+        if not area:
+            return None
+        lines = slice(top - area.top, top - area.bottom + 1)
+        first, stop = (area.left - left) * copies, (area.right - left) * copies + 1
+        mask = sprite.mask if masked else None
+        if image.bits == bits:
+            pixels = image.pixels(lines, first, stop)
+            changing = _mask_bits(mask, image.bits, lines, first, stop) if mask else None
+        else:
+            pixels, changing = _regrouped(image, mask, bits, lines, range(first, stop))
+        return area, pixels[:, ::copies], None if changing is None else changing[:, ::copies]
+
+    def _combine(self, area: Rectangle, pixels: Pixels, action: int, changing: Pixels | None) -> None:
+        """Obey a GCOL action, with the pixels as its colour, in the bits that are set in `changing`."""
+        there = self._canvas.pixels(area)
+        if action & 7:
+            keep, flip = keep_and_flip(action, pixels, self._format.all_bits)
+            pixels = there & keep ^ flip
+        if changing is None:
+            there[:] = pixels
+        else:
+            there ^= (there ^ pixels) & changing
+
+
+def _mask_bits(mask: Bitmap, bits: int, lines: slice, first: int, stop: int) -> Pixels:
+    """Part of a mask, as deep as its image."""
+    pixels = mask.pixels(lines, first, stop)
+    return pixels if mask.bits == bits else pixels * FORMATS[bits].dtype.type(FORMATS[bits].all_bits)
+
+
+def _regrouped(
+    image: Bitmap, mask: Bitmap | None, bits: int, lines: slice, columns: range
+) -> tuple[Pixels, Pixels]:
+    """Columns of an image and its mask, read as if they had another depth. The last may be incomplete."""
+    first, skipped = divmod(columns.start * bits, image.bits)
+    stop = min(-(-columns.stop * bits // image.bits), image.width)
+
+    def regroup(pixels: Pixels) -> Pixels:
+        stream = unpack(Bitmap.of(pixels, image.bits).rows, bits)
+        return stream[:, skipped // bits :][:, : len(columns)]
+
+    pixels = image.pixels(lines, first, stop)
+    solid = np.full_like(pixels, (1 << image.bits) - 1)
+    return regroup(pixels), regroup(_mask_bits(mask, image.bits, lines, first, stop) if mask else solid)
+
+
+def _solid(mask: Bitmap | None, sampling: Sampling) -> Mask | None:
+    if not mask:
+        return sampling.covered
+    solid: Mask = mask.sample(sampling.rows, sampling.columns) & 1 == 1
+    return solid if sampling.covered is None else solid & sampling.covered
+
+
+def _translate(pixels: Pixels, source: PixelFormat, target: PixelFormat, table: Pixels | None) -> Pixels:
+    if isinstance(source, DeepFormat) and source is not target:
+        deep = target if isinstance(target, DeepFormat) else HIGH_COLOUR
+        pixels = deep.join(*source.split(pixels.astype(np.uint32)))
+    if table is not None:
+        pixels = (table & np.uint32(target.all_bits)).take(pixels)
+    return pixels.astype(target.dtype, copy=False)
