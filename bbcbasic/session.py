@@ -15,9 +15,10 @@ import numpy as np
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Quit
-from bbcbasic.machine.filing import DEFAULT_QUOTA, Files
+from bbcbasic.machine.filing.quota import DEFAULT_QUOTA
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.prompt.loading import load_host_file
@@ -56,8 +57,14 @@ class Session:
         if not os.path.isdir(root):
             raise NotADirectoryError(f"root: {fspath(root)} is not a folder")
         self._listener = _Listener()
-        files = Files(root, quota=index(quota))
-        machine = Machine(host=self._listener, files=files, memory=index(memory), time_limit=time_limit)
+        machine = Machine(
+            ARCHIMEDES,
+            host=self._listener,
+            root=root,
+            quota=index(quota),
+            memory=index(memory),
+            time_limit=time_limit,
+        )
         interpreter = Interpreter(machine, seed=None if seed is None else index(seed))
         self._parts: tuple[Interpreter, Prompt] | None = interpreter, Prompt(interpreter)
 

@@ -39,7 +39,7 @@ def saving_outputs(options: Options, front_end: "FrontEnd") -> Iterator[None]:
     with ExitStack() as stack:
         screenshot, log, gif, wav = (_Output(path, stack) if path else None for path in paths)
         if log:
-            machine.vdu_log = log.write
+            machine.output.log_to(log.write)
             stack.callback(log.finish)
         if gif:
             from bbcbasic.frontends.recording.recorder import Recorder

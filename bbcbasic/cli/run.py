@@ -5,7 +5,7 @@ import sys
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from bbcbasic.cli.options import Options, Refusal
 from bbcbasic.cli.outputs import saving_outputs
@@ -15,8 +15,12 @@ from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, is_fed, is_terminal, say
 from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
 from bbcbasic.machine.clock import Clock, RealClock
-from bbcbasic.machine.filing import DiscError, Files, is_disc_image
+from bbcbasic.machine.filing.discs.formats import is_disc_image
+from bbcbasic.machine.filing.faults import DiscError
+from bbcbasic.machine.filing.kinds import load_program
+from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.prompt.loading import load_bytes, load_host_file
 
@@ -33,6 +37,7 @@ class Run:
 
     def __init__(self, options: Options, how_to_play: str = "") -> None:
         self._options = options
+        self._how_to_play = how_to_play
         self._shows_catalogue = False
         if options.program and not options.disc and is_disc_image(options.program):
             options.disc = Path(options.program)
@@ -45,7 +50,7 @@ class Run:
         )
         if options.program is not None:
             say(*(f"bbcrun: {note}" for note in self._load(options.program)))
-        self._front_end = self._machine.host = self._choose_front_end(how_to_play)
+        self._front_end = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
         self._line_began = 0.0
         self._named_image = b""
         self._farewell: list[str] = []
@@ -77,8 +82,14 @@ class Run:
         )
         words = [options.program or "", *options.arguments]
         machine = Machine(
-            clock=clock_type(speed=options.speed, pace=options.pace),
-            files=self._make_files(),
+            ARCHIMEDES,
+            host=self._choose_front_end,
+            clock=clock_type,
+            speed=options.speed,
+            pace=options.pace,
+            root=options.root,
+            disc=self._open_disc(),
+            quota=options.quota,
             memory=options.memory,
             time_limit=options.time_limit,
             command_line=_command_line(words) if options.program else "BASIC",
@@ -97,7 +108,8 @@ class Run:
                 raise Refusal(f"{options.font}: {problem}") from None
         return machine
 
-    def _make_files(self) -> Files:
+    def _open_disc(self) -> Volume | None:
+        """Also checks the folders."""
         options = self._options
         try:
             os.getcwd()
@@ -106,18 +118,18 @@ class Run:
         if not os.path.isdir(options.root):
             raise Refusal(f"--root: {options.root} is not a folder")
         if options.disc is None:
-            return Files(options.root, quota=options.quota)
+            return None
+        from bbcbasic.machine.filing.discs.images import read_image
+
         try:
-            return Files.on_disc(
-                options.disc, lambda message: self._machine.host.notice(message), quota=options.quota
-            )
+            return read_image(os.fspath(options.disc), lambda message: self._machine.host.notice(message))
         except DiscError as problem:
             raise Refusal(str(problem)) from None
 
     def _load(self, name: str) -> list[str]:
         try:
             if self._options.disc and not os.path.isfile(name):
-                found = self._machine.files.load_program(name)
+                found = load_program(self._machine.files, name)
                 place = self._machine.files.existing_program(name).place
                 return load_bytes(self._interpreter, found.data, found.name, place).notes
             return load_host_file(self._interpreter, name).notes
@@ -128,26 +140,26 @@ class Run:
         except BasicError as error:
             raise Refusal(f"{self._options.disc}: {error.message}") from None
 
-    def _choose_front_end(self, how_to_play: str) -> FrontEnd:
+    def _choose_front_end(self, machine: Machine) -> FrontEnd:
         options = self._options
         if options.front_end:
             try:
-                return self._make_front_end(options.front_end, how_to_play)
+                return self._make_front_end(machine, options.front_end)
             except Unavailable as problem:
                 raise Refusal(str(problem)) from None
         if options.program is None and is_fed():
-            return self._make_front_end("text", how_to_play)
+            return self._make_front_end(machine, "text")
         has_terminal = is_terminal(STDIN) and is_terminal(STDOUT) and os.environ.get("TERM") != "dumb"
         fallback = "terminal" if has_terminal else "text"
         if _may_have_display():
             try:
-                return self._make_front_end("window", how_to_play)
+                return self._make_front_end(machine, "window")
             except Unavailable as problem:
                 say(f"bbcrun: {problem.cause}, so using --{fallback}")
-        return self._make_front_end(fallback, how_to_play)
+        return self._make_front_end(machine, fallback)
 
-    def _make_front_end(self, kind: str, how_to_play: str) -> FrontEnd:
-        options, machine = self._options, self._machine
+    def _make_front_end(self, machine: Machine, kind: str) -> FrontEnd:
+        options = self._options
         name = Path(options.program).name if options.program else ""
         if kind == "window":
             from bbcbasic.frontends.window.frontend import WindowFrontEnd
@@ -156,7 +168,7 @@ class Run:
         if kind == "terminal":
             from bbcbasic.frontends.terminal.frontend import TerminalFrontEnd
 
-            return TerminalFrontEnd(machine, name, how_to_play)
+            return TerminalFrontEnd(machine, name, self._how_to_play)
         text = (HeadlessFrontEnd if kind == "headless" else TextFrontEnd)(machine, name)
         if not (options.screenshot or options.record or options.vdu_log):
             text.warns_of_unseen_drawing = True

@@ -8,7 +8,7 @@ from bbcbasic.compiler.recursion import deep_recursion
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.engine.reporting import illustrate
 from bbcbasic.errors import BasicError, Fault
-from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.machine import Language, Machine
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT
 from bbcbasic.runtime.control import EMPTY_STACK
@@ -40,8 +40,7 @@ class Interpreter:
         self.workspace = state.workspace
         self.variables = state.variables
         self.program = state.program
-        machine.files.chain = state.chain
-        machine.files.call = state.machine_code.call
+        self._language = Language(state.chain, state.machine_code.call)
 
     @property
     def image(self) -> bytes:
@@ -101,7 +100,7 @@ class Interpreter:
     @contextmanager
     def _running(self) -> Iterator[None]:
         try:
-            with deep_recursion(), self.machine.running(), suppress(Ended, Restarted):
+            with deep_recursion(), self.machine.running(self._language), suppress(Ended, Restarted):
                 yield
         except BasicError as error:
             if error is self.state.trap.error:

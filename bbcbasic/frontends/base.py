@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.frontends.pipes import patience
 from bbcbasic.frontends.streams import Printout, say
-from bbcbasic.machine.clock import TICK
+from bbcbasic.machine.clock import TICK, TimeLimit
 from bbcbasic.machine.host import Host
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.watchdog import TimeLimit
 from bbcbasic.prompt.reports import marked_line
 
 if TYPE_CHECKING:

@@ -113,7 +113,7 @@ class WatchedClock(Clock):
         while self.now() + FRAME < moment:
             super().skip_to(self.now() + FRAME)
             self.on_wait(FRAME / self.speed / 1e6)
-            self.while_held_back()
+            self._while_held_back()
         super().skip_to(moment)
 
     def spend(self, microseconds: float) -> None:

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable
 
-from bbcbasic.machine.memory import signed
+from bbcbasic.errors import Halt
+from bbcbasic.values.integers import wrap
 
 TICK = 10_000
 """A centisecond. The clock counts microseconds."""
@@ -26,12 +27,14 @@ class Clock:
 
     virtual = True
 
-    def __init__(self, *, speed: float = 1.0, pace: str = "full") -> None:
+    def __init__(
+        self, speed: float = 1.0, pace: str = "full", while_held_back: Callable[[], None] = lambda: None
+    ) -> None:
         if not 0.001 <= speed <= 1000:
             raise ValueError("speed must be from 0.001 to 1000")
         self.speed = speed
         self.paced = pace != "full"
-        self.while_held_back: Callable[[], None] = lambda: None
+        self._while_held_back = while_held_back
         """Called at least once a frame while the clock keeps a program waiting."""
         self._slowness = PACES[pace]
         self._owed = 0.0
@@ -68,7 +71,7 @@ class Clock:
     @property
     def time(self) -> int:
         """TIME: the low 32 bits of the system clock."""
-        return signed(self.system_clock)
+        return wrap(self.system_clock)
 
     @time.setter
     def time(self, centiseconds: int) -> None:
@@ -114,8 +117,10 @@ class RealClock(Clock):
 
     virtual = False
 
-    def __init__(self, *, speed: float = 1.0, pace: str = "full") -> None:
-        super().__init__(speed=speed, pace=pace)
+    def __init__(
+        self, speed: float = 1.0, pace: str = "full", while_held_back: Callable[[], None] = lambda: None
+    ) -> None:
+        super().__init__(speed, pace, while_held_back)
         self._power_on = time.perf_counter()
         self._date_origin = _UNIX_EPOCH + int(time.time() * 100)
         self._paid_until = 0
@@ -134,8 +139,25 @@ class RealClock(Clock):
         self._paid_until = max(self._paid_until, now - int(_CATCH_UP * self.speed)) + microseconds
         while (left := self._paid_until - self.now()) > 0:
             time.sleep(min(left / self.speed, FRAME) / 1e6)
-            self.while_held_back()
+            self._while_held_back()
 
     @property
     def zone(self) -> int:
         return time.localtime().tm_gmtoff * 100
+
+
+class TimeLimit:
+    """Real time allowed, from now."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._end = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    def check(self) -> None:
+        if not self.left:
+            unit = "second" if self._seconds == 1 else "seconds"
+            raise Halt(f"Time limit of {self._seconds:g} {unit} reached")

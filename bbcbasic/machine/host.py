@@ -1,6 +1,9 @@
-"""What the machine needs from whatever shows it."""
+"""The interface of a front end: what the machine needs from whatever shows it."""
 
+import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class Host:
@@ -18,6 +21,23 @@ class Host:
     """Sound should be made for `play`."""
     echoes_typing: bool = False
     """The host has itself shown what was typed, so INPUT's echo is no part of the text printed."""
+
+    @contextmanager
+    def ticking(self, on_tick: Callable[[], None]) -> Iterator[None]:
+        """Interrupt a program that never waits: call `on_tick`, which only sets a flag, 50 times a second."""
+        stop = threading.Event()
+
+        def tick() -> None:
+            while not stop.wait(1 / 50):
+                on_tick()
+
+        thread = threading.Thread(target=tick, name="bbcrun ticker", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
 
     def refresh(self) -> None:
         """Take the waiting events, and show a frame if one is due."""

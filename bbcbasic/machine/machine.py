@@ -1,34 +1,32 @@
-"""One computer: its parts, wired together, and the calls that BASIC makes on it."""
+"""One computer: its devices, and how they share time with the program that is running."""
 
+import mmap
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple, TypeVar
 
 from bbcbasic.errors import Fault
-from bbcbasic.machine import keys, reading
-from bbcbasic.machine.clock import FRAME, Clock
-from bbcbasic.machine.filing import Files
+from bbcbasic.machine import keys
+from bbcbasic.machine.calls import CallTable, Registers
+from bbcbasic.machine.clock import FRAME, Clock, TimeLimit
+from bbcbasic.machine.filing.files import Files, FilingHooks
+from bbcbasic.machine.filing.quota import DEFAULT_QUOTA
+from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.host import Host, NoHost
-from bbcbasic.machine.keyboard import ESCAPE, Keyboard
+from bbcbasic.machine.keyboard import Keyboard
 from bbcbasic.machine.memory import Memory
+from bbcbasic.machine.model import Model, OperatingSystem, Processor
 from bbcbasic.machine.mouse import Mouse
-from bbcbasic.machine.output import Output, Sink
+from bbcbasic.machine.output import Output
 from bbcbasic.machine.settings import Setting, default_settings
 from bbcbasic.machine.sound.system import SoundSystem
-from bbcbasic.machine.watchdog import TimeLimit, ticking
-from bbcbasic.riscos.swi_names import swi_number
-from bbcbasic.riscos.tables import Registers
-from vdu import ADDRESS_SPACE, Hooks, Vdu
+from vdu import BUFFER_SIZE, Hooks, Vdu
 
-if TYPE_CHECKING:
-    from bbcbasic.riscos.dispatch import Dispatcher
-    from bbcbasic.riscos.heap import Heap
-    from bbcbasic.riscos.shell.variables import SystemVariables
+_Part = TypeVar("_Part")
 
-OS_VERSION = 0xA7  # what INKEY(-256) gives on RISC OS 3.7
 _PAGE_TIME = 15 * FRAME  # longer than a tap of Shift, which would otherwise turn every page
 _LONGEST_PAUSE = 3600.0  # hosts overflow on huge timeouts
 _WRITTEN_AT_ONCE = 256
@@ -36,32 +34,61 @@ ESCAPE_GRACE = 0.5
 """Seconds that a call or machine code has to finish after Escape. The real machine would wait for ever."""
 
 
+class Language(NamedTuple):
+    """What *Run asks of BASIC: what CHAIN and CALL do."""
+
+    chain: Callable[[str], object]
+    call: Callable[[int], object]
+
+
 class Machine:
+    """A computer of some model. A host that needs the machine is given as a function that makes it."""
+
     def __init__(
         self,
+        model: "Model[Machine]",
         *,
-        host: Host | None = None,
-        clock: Clock | None = None,
-        files: Files | None = None,
+        host: "Host | Callable[[Machine], Host] | None" = None,
+        clock: type[Clock] = Clock,
+        speed: float = 1.0,
+        pace: str = "full",
         root: str | PathLike[str] = ".",
+        disc: Volume | None = None,
+        quota: int = DEFAULT_QUOTA,
         memory: int = 8 * 2**20,
         time_limit: float | None = None,
         command_line: str = "",
     ) -> None:
-        self.attention = False
-        """Running code must call `attend` soon."""
+        self.model = model
         self.command_line = command_line
         self.time_limit = time_limit
-        self.clock = clock or Clock()
-        self.settings = default_settings()
-        self.heaps: dict[int, Heap] = {}
-        """By address. They hold only an index: each heap itself is in memory."""
-        self.files = files or Files(root)
-        self.keyboard = Keyboard(self.clock, self.settings, self.files.read_exec, self._ask_for_attention)
-        self.mouse = Mouse(self.keyboard)
-        self.sound = SoundSystem(self)
-        self.host = host or NoHost()
+        self.attention = False
+        """Running code must call `attend` soon."""
+        self.language: Language | None = None
+        """The one that is running."""
+        self._host = host or NoHost()
+        self._parts: dict[object, Any] = {}
+        self._runs = 0
+        self._escape_deadline: float | None = None
+        self._limit: TimeLimit | None = None
         self._text_is_hidden = False
+
+        self.settings = default_settings()
+        self.clock = clock(speed, pace, self.serve_if_asked)
+        self.files = Files(
+            root,
+            disc,
+            quota,
+            FilingHooks(
+                date=lambda: self.clock.date,
+                variable=lambda name: self._os.variable(name),
+                check_in=lambda: self.check_in(grace=False),
+                spool_to=lambda sink: self.output.spool_to(sink),
+            ),
+        )
+        self.keyboard = Keyboard(self.clock, self.settings, self.files.read_exec, self._ask_for_attention)
+        self.mouse: Mouse = Mouse(self.keyboard, self.clock, lambda: self.vdu.origin)
+        self.sound = SoundSystem(self.clock, self.settings, self.keyboard, lambda: self.host, self.wait_until)
         hooks = Hooks(
             text=self._show_text,
             bell=self.sound.bell,
@@ -69,33 +96,57 @@ class Machine:
             mode=self.mouse.reset,
             drawing=lambda: self.host.note_drawing(),
             unsupported=lambda feature: self.host.notice(f"{feature} is not supported"),
+            recall=lambda: self.memory.recall_loans(),
         )
-        self.vdu = Vdu(hooks=hooks)
-        self.memory = Memory(memory, self.vdu.memory, ADDRESS_SPACE)
-        self._output = Output(self.vdu.write, self.clock, self.settings)
-        self._write = self._output.shortest_route()
-        self._runs = 0
-        self._escape_deadline: float | None = None
-        self._limit: TimeLimit | None = None
-        self.clock.while_held_back = self.serve_if_asked
-        self.files.attach(self)
+        # Native code needs it to start on a page of the host's. Only the pages in use take any memory.
+        screen_buffer = memoryview(mmap.mmap(-1, BUFFER_SIZE, access=mmap.ACCESS_COPY))
+        self.vdu: Vdu = Vdu(model.start_mode, hooks, screen_buffer)
+        self.memory: Memory = Memory(model.memory_map, memory, self.vdu.memory, screen_buffer)
+        self.output: Output = Output(self.vdu.write, self.clock, self.settings)
+
+    # Parts that are made on first use
+
+    @cached_property
+    def host(self) -> Host:
+        return self._host if isinstance(self._host, Host) else self._host(self)
+
+    @cached_property
+    def calls(self) -> "CallTable[Machine]":
+        return self.model.calls()
+
+    @cached_property
+    def processor(self) -> Processor:
+        return self.model.processor(self)
+
+    @cached_property
+    def _os(self) -> OperatingSystem:
+        return self.model.os(self)
+
+    def part(self, make: "Callable[[Machine], _Part]") -> _Part:
+        """This machine's one instance of some state that the OS keeps: `machine.part(SystemVariables)`."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        part: _Part = self._parts[make]
+        return part
 
     # Running
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, language: Language | None = None) -> Iterator[None]:
         """Surround a run. Where these nest, the outermost one starts the time limit."""
         with ExitStack() as stack:
-            stack.callback(self._end_run)
+            stack.callback(self._end_run, self.language)
+            self.language = language or self.language
             self._runs += 1
             if self._runs == 1:
                 if self.time_limit is not None:
                     self._limit = TimeLimit(self.time_limit)
                 if self._limit or self.host.live:
-                    stack.enter_context(ticking(self._ask_for_attention))
+                    stack.enter_context(self.host.ticking(self._ask_for_attention))
             yield
 
-    def _end_run(self) -> None:
+    def _end_run(self, outer_language: Language | None) -> None:
+        self.language = outer_language
         self._runs -= 1
         if not self._runs:
             self._limit = None
@@ -108,11 +159,11 @@ class Machine:
             self.sound.close()
 
     def attend(self) -> None:
-        self.serve()
+        """Serve the sound, the host and the keyboard, then heed the time limit and Escape."""
+        self._serve()
         self.raise_escape()
 
-    def serve(self) -> None:
-        """All of `attend` but Escape, which stays pending."""
+    def _serve(self) -> None:
         self.attention = self.keyboard.escape_pending
         if not self.attention:
             self._escape_deadline = None
@@ -122,17 +173,18 @@ class Machine:
         self._check_time_limit()
 
     def serve_if_asked(self) -> None:
+        """All of `attend` but Escape, which stays pending."""
         if self.attention:
-            self.serve()
+            self._serve()
 
-    def check_in(self) -> None:
-        """For each step of work that can be long. The time limit ends it, and Escape does after a grace."""
+    def check_in(self, grace: bool = True) -> None:
+        """For each step of long work. The time limit ends it, and Escape does, after any grace."""
         if not self.attention:
             return
-        self.serve()
+        self._serve()
         if self.keyboard.escape_pending:
             self._escape_deadline = self._escape_deadline or time.monotonic() + ESCAPE_GRACE
-            if time.monotonic() >= self._escape_deadline:
+            if not grace or time.monotonic() >= self._escape_deadline:
                 self.raise_escape()
 
     def _check_time_limit(self) -> None:
@@ -164,11 +216,11 @@ class Machine:
     def write(self, data: bytes) -> None:
         """OS_WriteN: the one way to the VDU drivers."""
         if len(data) <= _WRITTEN_AT_ONCE:
-            self._write(data)
+            self.output.send(data)
             return
         for start in range(0, len(data), _WRITTEN_AT_ONCE):
             self.check_in()
-            self._write(data[start : start + _WRITTEN_AT_ONCE])
+            self.output.send(data[start : start + _WRITTEN_AT_ONCE])
 
     def echo(self, data: bytes) -> None:
         """Write what was typed. It is no part of the text printed if the host has itself shown it."""
@@ -181,62 +233,6 @@ class Machine:
     def _show_text(self, text: bytes) -> None:
         if not self._text_is_hidden:
             self.host.show_text(text)
-
-    @property
-    def spool(self) -> Sink | None:
-        return self._output.spool
-
-    @spool.setter
-    def spool(self, sink: Sink | None) -> None:
-        self._output.spool = sink
-        self.route_output()
-
-    @property
-    def vdu_log(self) -> Sink | None:
-        return self._output.log
-
-    @vdu_log.setter
-    def vdu_log(self, sink: Sink | None) -> None:
-        self._output.log = sink
-        self.route_output()
-
-    def route_output(self) -> None:
-        self._write = self._output.shortest_route()
-
-    # Input
-
-    def read_key(self) -> int:
-        """GET. After Escape it gives 27, and the error comes at the next `attend`."""
-        character = reading.read_character(self)
-        return ESCAPE if character is None else character
-
-    def inkey(self, n: int) -> int:
-        """INKEY. As with OS_Byte 129, only the low sixteen bits count."""
-        n &= 0xFFFF
-        if n < 0x8000:
-            character = reading.read_character(self, n)
-            return -1 if character is None else character
-        if n == 0xFF00:
-            return OS_VERSION
-        if n >= 0xFF80:
-            return -self.keyboard.is_down(n ^ 0xFFFF)
-        if n > 0xFF00:
-            first = self.keyboard.first_down(n & 0x7F ^ 0x7F)
-            return 0xFF if first is None else first
-        return 0
-
-    def read_line(self) -> str:
-        """A line for INPUT, with echo. Escape is an error at once."""
-        line = reading.read_line(self)
-        self.raise_escape()
-        return line or ""
-
-    def read_editing_key(self) -> str | None:
-        """For the prompt: a character, a name from keys.EDITING_KEYS, or None at the end of input.
-
-        Escape is an error at once.
-        """
-        return reading.read_editing_key(self)
 
     # Waiting
 
@@ -285,24 +281,9 @@ class Machine:
 
     # SWIs and star commands
 
-    swi_number = staticmethod(swi_number)
-
     def swi(self, number: int, registers: Registers) -> None:
         """Make a call. An error is raised, but the X form sets overflow and points R0 at it."""
-        self._dispatcher.swi(number, registers)
+        self._os.swi(number, registers)
 
     def oscli(self, command: str) -> None:
-        self._dispatcher.oscli(command)
-
-    @cached_property
-    def _dispatcher(self) -> "Dispatcher":
-        # Imported late: it brings in every call, and most programs make none.
-        from bbcbasic.riscos.dispatch import Dispatcher
-
-        return Dispatcher(self)
-
-    @cached_property
-    def variables(self) -> "SystemVariables":
-        from bbcbasic.riscos.shell.variables import SystemVariables
-
-        return SystemVariables(self.clock, self.keyboard.function_keys, self.check_in)
+        self._os.oscli(command)

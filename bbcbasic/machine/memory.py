@@ -4,16 +4,16 @@ import re
 import struct
 from collections.abc import Callable
 from functools import cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.errors import OsFault
+from bbcbasic.values.integers import wrap
+from vdu import ADDRESS_SPACE, Loan, ScreenMemory
 
 APPLICATION_BASE = 0x8000
-PAGE = 0x8F00
 MODULE_AREA = 0x1800_0000
 MODULE_AREA_SIZE = 16 * 2**20
-SCREEN_BASE = 0x2000_0000
 SMALLEST_MEMORY = 8 * 2**10
 LARGEST_MEMORY = 256 * 2**20
 
@@ -32,14 +32,9 @@ _SIGNED_WORD = struct.Struct("<i")
 _UNSIGNED_WORD = struct.Struct("<I")
 
 
-def signed(value: int) -> int:
-    """The low 32 bits of `value`, as a register holds them."""
-    return ((value + 0x8000_0000) & 0xFFFF_FFFF) - 0x8000_0000
-
-
 def data_abort(address: int) -> BasicError:
     return BasicError(
-        signed(0x8000_0002),
+        wrap(0x8000_0002),
         f"Internal error: abort on data transfer at &{address & 0xFFFF_FFFF:08X}",
         hint="There is no memory at that address.",
     )
@@ -48,6 +43,13 @@ def data_abort(address: int) -> BasicError:
 @cache
 def _any_of(codes: bytes) -> re.Pattern[bytes]:
     return re.compile(b"[%s]" % re.escape(codes))
+
+
+class MemoryMap(NamedTuple):
+    application: int
+    """Where BASIC's memory starts."""
+    page: int
+    screen: int
 
 
 class Region(Protocol):
@@ -73,10 +75,16 @@ class _ModuleArea:
 
 
 class Memory:
-    def __init__(self, basic_size: int, screen: Region, screen_size: int) -> None:
+    """All that a program can address. `screen_buffer` is where `screen` keeps its pixels."""
+
+    def __init__(
+        self, memory_map: MemoryMap, basic_size: int, screen: ScreenMemory, screen_buffer: memoryview
+    ) -> None:
         if not SMALLEST_MEMORY <= basic_size <= LARGEST_MEMORY:
             raise ValueError(f"memory must be from {SMALLEST_MEMORY >> 10}K to {LARGEST_MEMORY >> 20}M")
-        self.size = APPLICATION_BASE + (basic_size & ~3)
+        self.map = memory_map
+        self.screen_buffer = screen_buffer
+        self.size = memory_map.application + (basic_size & ~3)
         self.ram = bytearray(self.size)
         """Never rebound or resized, so compiled code may keep it."""
         self.words = memoryview(self.ram).cast("i")
@@ -87,11 +95,24 @@ class Memory:
         self._on_write: Callable[[], None] = lambda: None
         self._module_area = _ModuleArea()
         self._screen = screen
-        self._screen_end = SCREEN_BASE + screen_size
+        self._borrowers: list[Callable[[], None]] = []
 
     def watch(self, start: int, end: int, on_write: Callable[[], None]) -> None:
         """Call `on_write` after each write that changes start..end-1. Only one range is watched."""
         self.watch_start, self.watch_end, self._on_write = start, end, on_write
+
+    def borrow(self, address: int, on_recall: Callable[[], None]) -> Loan | None:
+        """The screen's addresses round this one, for use in `screen_buffer` until `on_recall` is called."""
+        base = self.map.screen
+        loan = self._screen.lend(address - base) if 0 <= address - base < ADDRESS_SPACE else None
+        if loan and on_recall not in self._borrowers:
+            self._borrowers.append(on_recall)
+        return loan and loan._replace(first=base + loan.first)
+
+    def recall_loans(self) -> None:
+        borrowers, self._borrowers = self._borrowers, []
+        for on_recall in borrowers:
+            on_recall()
 
     def read_byte(self, address: int) -> int:
         if 0 <= address < self.size:
@@ -171,14 +192,14 @@ class Memory:
         """How many bytes lie between `address` and the end of its region."""
         if 0 <= address < self.size:
             return self.size - address
-        if address >= SCREEN_BASE:
-            return max(0, self._screen_end - address)
+        if address >= self.map.screen:
+            return max(0, self.map.screen + ADDRESS_SPACE - address)
         if address >= MODULE_AREA:
             return max(0, MODULE_AREA + MODULE_AREA_SIZE - address)
         return 0
 
     def _beyond_ram(self, address: int, length: int) -> tuple[Region, int]:
         self.check(address, length)
-        if address >= SCREEN_BASE:
-            return self._screen, address - SCREEN_BASE
+        if address >= self.map.screen:
+            return self._screen, address - self.map.screen
         return self._module_area, address - MODULE_AREA

@@ -15,21 +15,30 @@ _ARM2_MICROSECONDS_A_BYTE = 25
 class Output:
     def __init__(self, draw: Sink, clock: Clock, settings: bytearray) -> None:
         self.spool: Sink | None = None
-        self.log: Sink | None = None
+        self._log: Sink | None = None
         self._draw = draw
         self._clock = clock
         self._settings = settings
+        self.reroute()
 
-    def shortest_route(self) -> Sink:
-        """The drivers themselves if nothing else wants the bytes."""
-        diverted = self.spool or self.log or self._clock.paced or self._settings[Setting.OUTPUT_STREAMS]
-        return self._write if diverted else self._draw
+    def spool_to(self, sink: Sink | None) -> None:
+        self.spool = sink
+        self.reroute()
+
+    def log_to(self, sink: Sink) -> None:
+        self._log = sink
+        self.reroute()
+
+    def reroute(self) -> None:
+        """Have `send` be the drivers themselves, if nothing else wants the bytes."""
+        diverted = self.spool or self._log or self._clock.paced or self._settings[Setting.OUTPUT_STREAMS]
+        self.send: Sink = self._write if diverted else self._draw
 
     def _write(self, data: bytes) -> None:
         streams = self._settings[Setting.OUTPUT_STREAMS]
         if not streams & _VDU_OFF:
-            if self.log:
-                self.log(data)
+            if self._log:
+                self._log(data)
             self._draw(data)
             self._clock.spend(len(data) * _ARM2_MICROSECONDS_A_BYTE)
         if self.spool and not streams & _SPOOL_OFF:

@@ -1,19 +1,44 @@
-"""Waiting for keys and lines: OS_ReadC, OS_Byte 129 and OS_ReadLine."""
-
-from typing import TYPE_CHECKING
+"""Waiting for keys and lines: GET, INKEY and INPUT, and the OS calls under them."""
 
 from bbcbasic.errors import Halt
 from bbcbasic.machine.clock import TICK
-from bbcbasic.machine.keyboard import RETURN
-
-if TYPE_CHECKING:
-    from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.keyboard import ESCAPE, RETURN
+from bbcbasic.machine.machine import Machine
 
 LONGEST_LINE = 238
 _BELL, _BACKSPACE, _LINE_FEED, _CTRL_U, _DELETE = 7, 8, 10, 21, 127
 
 
-def read_character(machine: "Machine", centiseconds: int | None = None) -> int | None:
+def read_key(machine: Machine) -> int:
+    """GET. After Escape it gives 27, and the error comes at the next `attend`."""
+    character = read_character(machine)
+    return ESCAPE if character is None else character
+
+
+def inkey(machine: Machine, n: int) -> int:
+    """INKEY. As with OS_Byte 129, only the low sixteen bits count."""
+    n &= 0xFFFF
+    if n < 0x8000:
+        character = read_character(machine, n)
+        return -1 if character is None else character
+    if n == 0xFF00:
+        return machine.model.os_version
+    if n >= 0xFF80:
+        return -machine.keyboard.is_down(n ^ 0xFFFF)
+    if n > 0xFF00:
+        first = machine.keyboard.first_down(n & 0x7F ^ 0x7F)
+        return 0xFF if first is None else first
+    return 0
+
+
+def input_line(machine: Machine) -> str:
+    """A line for INPUT, with echo. Escape is an error at once."""
+    line = read_line(machine)
+    machine.raise_escape()
+    return line or ""
+
+
+def read_character(machine: Machine, centiseconds: int | None = None) -> int | None:
     """The program's next character; None when the time is up, or Escape is pending."""
     keyboard = machine.keyboard
     machine.vdu.start_page()
@@ -33,7 +58,7 @@ def read_character(machine: "Machine", centiseconds: int | None = None) -> int |
     return character
 
 
-def _poll(machine: "Machine") -> int | None:
+def _poll(machine: Machine) -> int | None:
     """INKEY 0, which games call in tight loops. The 50 Hz tick sees to the sound and the time limit."""
     keyboard = machine.keyboard
     if keyboard.scripted or not _more_may_be_typed(machine):
@@ -43,15 +68,15 @@ def _poll(machine: "Machine") -> int | None:
     return keyboard.take(timed=True) if keyboard.waiting else None
 
 
-def look_for_input(machine: "Machine") -> None:
+def look_for_input(machine: Machine) -> None:
     """Give the host its chance to read standard input, without waiting."""
     keyboard = machine.keyboard
     if _more_may_be_typed(machine) and not keyboard.scripted and not keyboard.waiting:
         machine.pause(machine.clock.now(), for_key=True)
 
 
-def read_editing_key(machine: "Machine") -> str | None:
-    """For the prompt: a character, a name from keys.EDITING_KEYS, or None at the end of input."""
+def read_editing_key(machine: Machine) -> str | None:
+    """For the prompt: a character, one of keys.EDITING_KEYS, or None if input has ended. Escape is raised."""
     keyboard = machine.keyboard
     machine.vdu.start_page()
     while (key := keyboard.take_for_editor()) is None:
@@ -63,7 +88,7 @@ def read_editing_key(machine: "Machine") -> str | None:
 
 
 def read_line(
-    machine: "Machine",
+    machine: Machine,
     limit: int = LONGEST_LINE,
     allowed: range = range(32, 256),
     mask: int | None = None,
@@ -97,5 +122,5 @@ def read_line(
             machine.echo(bytes([key if mask is None else mask]))
 
 
-def _more_may_be_typed(machine: "Machine") -> bool:
+def _more_may_be_typed(machine: Machine) -> bool:
     return machine.host.has_keyboard and not machine.keyboard.input_ended

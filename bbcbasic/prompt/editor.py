@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine import reading
 from bbcbasic.machine.machine import Machine
 from bbcbasic.prompt.completion import complete, shared_length
 from bbcbasic.prompt.history import History
@@ -76,7 +77,7 @@ class LineEditor:
     def _edit(self) -> bool:
         """Obeys keys until the line is entered. Says whether input has ended."""
         while True:
-            key = self._machine.read_editing_key()
+            key = reading.read_editing_key(self._machine)
             if key is None or (key == _ctrl("D") and not self._line):
                 return True
             if key in ("\r", "\n"):

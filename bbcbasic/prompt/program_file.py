@@ -5,11 +5,10 @@ from contextlib import suppress
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.filing import BASIC, TEXT
 from bbcbasic.machine.filing.faults import outside_root
 from bbcbasic.machine.filing.folder import HostFolder
 from bbcbasic.machine.filing.names import Location
-from bbcbasic.machine.filing.stamps import BASIC_TEXT, split_suffix
+from bbcbasic.machine.filing.stamps import BASIC, BASIC_TEXT, TEXT, split_suffix
 from bbcbasic.program.loading.characters import decode
 from bbcbasic.program.loading.forms import Origin
 from bbcbasic.program.tokens.image import EMPTY, Line, join_lines

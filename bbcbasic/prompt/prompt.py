@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Fault, Halt
+from bbcbasic.machine import reading
 from bbcbasic.program.loading.characters import describe_missing
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, BadProgram, Line
 from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, TOKEN
@@ -128,7 +129,7 @@ class Prompt:
         characters: list[str] = []
         while True:
             try:
-                key = self._machine.read_editing_key()
+                key = reading.read_editing_key(self._machine)
             except BasicError as error:
                 key = _escape_or_raise(error)
             if key is None or key in ("\r", "\n"):

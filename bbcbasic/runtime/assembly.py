@@ -5,11 +5,12 @@ import re
 from bbcbasic.cpu.arm import encoding
 from bbcbasic.errors import Fault
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import signed
 from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.riscos.swi_names import swi_number
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.runtime.variables import Variables
 from bbcbasic.values import dynamic
+from bbcbasic.values.integers import wrap
 
 LIST, ERRORS, OFFSET, LIMIT = 1, 2, 4, 8
 
@@ -41,7 +42,7 @@ class Assembler:
 
     def align(self) -> None:
         for counter in (self._p, self._o) if self.options & OFFSET else (self._p,):
-            counter.set(signed(counter.get() + 3 & ~3))
+            counter.set(wrap(counter.get() + 3 & ~3))
 
     # The fields that depend on P% or OPT
 
@@ -61,9 +62,7 @@ class Assembler:
         return encoding.branch(target, self._p.get())
 
     def swi(self, name: dynamic.Value) -> int:
-        return (
-            self._machine.swi_number(name) if isinstance(name, str) else dynamic.to_integer(name)
-        ) & 0xFFFFFF
+        return (swi_number(name) if isinstance(name, str) else dynamic.to_integer(name)) & 0xFFFFFF
 
     # Storing
 
@@ -87,7 +86,7 @@ class Assembler:
                 raise Fault.ASSEMBLER_LIMIT()
             self._machine.memory.write(address, data)
             destination.set(address + len(data))
-            self._p.set(signed(here + len(data)))
+            self._p.set(wrap(here + len(data)))
         if self.options & LIST:
             stored = data[::-1].hex().upper() if len(data) <= 4 else ""
             self._printer.string(

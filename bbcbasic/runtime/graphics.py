@@ -2,8 +2,8 @@
 
 from struct import Struct
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.tables import Registers
 from bbcbasic.values import integers, maths, reals
 
 _pack_plot = Struct("<BBHH").pack

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from bbcbasic.errors import Fault
-from bbcbasic.machine.memory import APPLICATION_BASE, Memory
+from bbcbasic.machine.memory import Memory
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.values import reals, strings
 
@@ -27,7 +27,7 @@ def read_string(memory: Memory, address: int) -> str:
 
 
 def write_string(memory: Memory, address: int, text: str) -> None:
-    if 0 <= address < APPLICATION_BASE:
+    if 0 <= address < memory.map.application:
         raise Fault.STRING_ADDRESS_TOO_LOW()
     memory.write_string(address, text, b"\r")
 

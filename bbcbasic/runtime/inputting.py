@@ -3,6 +3,7 @@
 import re
 
 from bbcbasic.errors import Fault
+from bbcbasic.machine import reading
 from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.values import numerals
@@ -30,12 +31,12 @@ def _next_comma(text: str, start: int) -> int:
 
 def get_string(machine: Machine) -> str:
     """GET$."""
-    return chr(machine.read_key())
+    return chr(reading.read_key(machine))
 
 
 def inkey_string(machine: Machine, n: int) -> str:
     """INKEY$."""
-    key = machine.inkey(n)
+    key = reading.inkey(machine, n)
     return "" if key < 0 else chr(key & 0xFF)
 
 
@@ -58,7 +59,7 @@ class Input:
         if line is None:
             if question_mark:
                 self._printer.string("?")
-            line = self._machine.read_line()
+            line = reading.input_line(self._machine)
             self._printer.count = 0
         if self._whole_lines:
             return line

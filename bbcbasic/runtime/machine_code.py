@@ -1,17 +1,11 @@
 """CALL and USR."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.runtime.call_parameters import Parameter, ParameterBlock
 from bbcbasic.runtime.system import ENTRY_POINTS, System
 from bbcbasic.runtime.variables import Variables
 from bbcbasic.runtime.workspace import Workspace
-
-if TYPE_CHECKING:
-    from bbcbasic.cpu.arm.processor import Processor
 
 # R8 and R11 point at BASIC's workspace and its string buffer. Here they are only memory that may be touched.
 _WORKSPACE, _STRING_BUFFER = 0x8700, 0x8100
@@ -39,14 +33,8 @@ class MachineCode:
         registers += _WORKSPACE, stack, len(parameters), _STRING_BUFFER, workspace.page, stack
         self._running = True
         try:
-            return self._processor.call(address, registers)
+            return self._machine.processor.call(address, registers)
         finally:
             self._running = False
             if block:
                 block.copy_back()
-
-    @cached_property
-    def _processor(self) -> "Processor":
-        from bbcbasic.cpu.arm.processor import Processor
-
-        return Processor(self._machine)

@@ -1,7 +1,6 @@
 """The forms of MOUSE. Positions are in graphics units from the graphics origin."""
 
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.mouse import confine_mouse, place_mouse, read_mouse
 
 
 class MouseStatements:
@@ -10,7 +9,7 @@ class MouseStatements:
 
     def read(self) -> tuple[int, int, int, int]:
         """MOUSE x,y,buttons[,time]"""
-        return read_mouse(self._machine)
+        return self._machine.mouse.read()
 
     def on(self, shape: int = 1) -> None:
         self._machine.mouse.pointer = shape & 0x7F
@@ -19,10 +18,10 @@ class MouseStatements:
         self._machine.mouse.pointer = 0
 
     def to(self, x: int, y: int) -> None:
-        place_mouse(self._machine, x, y)
+        self._machine.mouse.place(x, y)
 
     def rectangle(self, x: int, y: int, width: int, height: int) -> None:
-        confine_mouse(self._machine, x, y, x + width, y + height)
+        self._machine.mouse.confine(x, y, x + width, y + height)
 
     def step(self, x: int, y: int | None = None) -> None:
         """The host's pointer keeps the speed that its owner chose."""

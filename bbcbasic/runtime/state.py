@@ -5,7 +5,6 @@ from typing import NoReturn
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import PAGE
 from bbcbasic.program.loading import forms
 from bbcbasic.runtime.arrays import Array
 from bbcbasic.runtime.assembly import Assembler
@@ -149,12 +148,12 @@ class State:
     # Moving the bounds of memory
 
     def set_page(self, page: int) -> None:
-        if self._in_range("PAGE", page, PAGE, self.workspace.himem - 1024):
+        if self._in_range("PAGE", page, self.machine.memory.map.page, self.workspace.himem - 1024):
             self.workspace.page = page + 3 & ~3
             self.program.changed()
 
     def set_lomem(self, lomem: int) -> None:
-        if self._in_range("LOMEM", lomem, PAGE, self.workspace.himem - 1024):
+        if self._in_range("LOMEM", lomem, self.machine.memory.map.page, self.workspace.himem - 1024):
             self.workspace.set_lomem(lomem)
             self._clear_variables()
 

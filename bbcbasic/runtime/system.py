@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from bbcbasic.errors import Fault
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import SYS_STRINGS, signed
-from bbcbasic.riscos.tables import Registers
+from bbcbasic.machine.memory import SYS_STRINGS
+from bbcbasic.riscos.swi_names import swi_number
 from bbcbasic.values import reals
+from bbcbasic.values.integers import wrap
 
 SYS_REGISTERS = 10
 
@@ -38,7 +40,7 @@ class System:
     def call(self, swi: int | str, arguments: Sequence[int | str | None]) -> Registers:
         """The results are `.r[n]` and `.flags`."""
         machine = self._machine
-        number = machine.swi_number(swi) if isinstance(swi, str) else swi
+        number = swi_number(swi) if isinstance(swi, str) else swi
         if len(arguments) > SYS_REGISTERS:
             raise Fault.TOO_MANY_SYS_INPUTS()
         registers = Registers()
@@ -80,7 +82,7 @@ class System:
     def call_entry_point(self, address: int, a: int, x: int, y: int) -> int:
         """CALL or USR at one of ENTRY_POINTS, with A%, X% and Y%. Gives USR's result."""
         memory = self._machine.memory
-        block = x if x & 0xFFFF_FFFF >= 256 else signed(x | y << 8)
+        block = x if x & 0xFFFF_FFFF >= 256 else wrap(x | y << 8)
         inputs = [a, x, y]
         if address == OSCLI:
             inputs[0] = block

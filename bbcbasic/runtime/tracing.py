@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bbcbasic.machine import reading
 from bbcbasic.machine.machine import Machine
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER
 from bbcbasic.runtime.channels import Channels
@@ -52,6 +53,6 @@ class Tracer:
             self._channels.bput_string(self.handle, line_or_name, True)
         elif self._stepping:
             self._printer.string(f"{{{line_or_name}}} ")
-            self._machine.read_key()
+            reading.read_key(self._machine)
         else:
             self._printer.string(f"[{line_or_name}] ")

@@ -1,7 +1,7 @@
 """How BASIC divides its memory: PAGE, TOP, LOMEM, END and HIMEM."""
 
 from bbcbasic.errors import Fault
-from bbcbasic.machine.memory import PAGE, Memory
+from bbcbasic.machine.memory import Memory
 
 # What the machine keeps clear between the heap and the stack.
 _MARGIN = 512
@@ -19,11 +19,11 @@ class Workspace:
     __slots__ = ("ceiling", "end", "himem", "lomem", "page", "stack_room", "top")
 
     def __init__(self, memory: Memory) -> None:
-        self.page = PAGE
+        self.page = memory.map.page
         self.ceiling = memory.size
         """The highest that HIMEM may be. INSTALL keeps its libraries above it."""
         self.himem = memory.size
-        self.set_top(PAGE + 2)
+        self.set_top(self.page + 2)
 
     @property
     def free(self) -> int:

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bbcbasic.errors import Fault
-from bbcbasic.machine.memory import signed
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import BLOCK_ELSE, SPELLING, TOKEN
 from bbcbasic.program.tokens.scans import Text
 from bbcbasic.program.tokens.tokeniser import decode_line_number
+from bbcbasic.values.integers import wrap
 
 Reading = tuple[str, str | int | Fault, int]
 """A terminal, its value and its length. A keyword or a symbol has no terminal here: the grammar gives it."""
@@ -83,7 +83,7 @@ def _readings(kind: str, piece: bytes) -> Sequence[Reading]:
         case "hex":
             return (("LITERAL", _hex(word[1:]), length),)
         case "binary":
-            return (("LITERAL", signed(int(word[1:], 2)) if word[1:] else Fault.BAD_BINARY, length),)
+            return (("LITERAL", wrap(int(word[1:], 2)) if word[1:] else Fault.BAD_BINARY, length),)
         case "routine":
             keyword = SPELLING[piece[:1]]
             name = (f"{keyword}_NAME", keyword + word[1:], length)
@@ -120,4 +120,4 @@ def _hex(digits: str) -> int | Fault:
     if not digits:
         return Fault.BAD_HEX
     value = int(digits, 16)
-    return Fault.HEX_TOO_LARGE if value >> 32 else signed(value)
+    return Fault.HEX_TOO_LARGE if value >> 32 else wrap(value)

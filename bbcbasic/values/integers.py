@@ -1,14 +1,15 @@
 """Operators on signed 32-bit integers."""
 
 from bbcbasic.errors import Fault
-from bbcbasic.machine.memory import signed
 from bbcbasic.values import reals
 
 LARGEST_FACTOR = 46336
 """A product is an integer only while both factors are within this of zero."""
 
-wrap = signed
-"""An integer that overflows keeps its low 32 bits."""
+
+def wrap(value: int) -> int:
+    """The low 32 bits as a signed word: what a register holds, or an integer that has overflowed."""
+    return ((value + 0x8000_0000) & 0xFFFF_FFFF) - 0x8000_0000
 
 
 def add(a: int, b: int) -> int:

@@ -11,7 +11,7 @@ from PIL import Image
 from bbcbasic.cli.examples import all_examples
 from bbcbasic.cli.options import parse_options
 from bbcbasic.frontends.streams import is_terminal
-from bbcbasic.machine.filing import DEFAULT_QUOTA
+from bbcbasic.machine.filing.quota import DEFAULT_QUOTA
 from bbcbasic.prompt.history import history_file
 
 

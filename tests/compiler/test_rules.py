@@ -9,6 +9,7 @@ from bbcbasic.compiler.python.functions import make_function
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.syntax.parser import parse_expression
 
@@ -28,7 +29,9 @@ def outcome(function):
 
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_value_type_and_bounds_hold(operator):
-    engine = Dispatcher(Machine(memory=2**16), seed=1, crunched=False, lowercase=False, hot_after=None)
+    engine = Dispatcher(
+        Machine(ARCHIMEDES, memory=2**16), seed=1, crunched=False, lowercase=False, hot_after=None
+    )
     variables = engine.state.variables
     for name in "a%", "b%", "x", "y":
         variables[name] = 0

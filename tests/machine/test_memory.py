@@ -1,9 +1,14 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from riscos_rig import Rig, fails
 
-from bbcbasic.machine.memory import LARGEST_MEMORY, PAGE, SCREEN_BASE
+from bbcbasic.machine.memory import LARGEST_MEMORY
+from bbcbasic.models import ARCHIMEDES
+
+_, PAGE, SCREEN_BASE = ARCHIMEDES.memory_map
 
 ABORT = "Internal error: abort on data transfer at &"
 
@@ -65,3 +70,18 @@ def test_the_screen_is_memory():
 def test_an_impossible_size_is_refused(size):
     with pytest.raises(ValueError, match="from 8K to 256M"):
         Rig(memory=size)
+
+
+def test_a_borrowed_screen_is_shared_until_it_is_recalled():
+    rig, recalls = Rig(), []
+    memory = rig.memory
+    rig.write(bytes([22, 13]))
+    assert memory.borrow(PAGE, recalls.clear) is None
+    recall = partial(recalls.append, "recalled")
+    memory.borrow(SCREEN_BASE, recall)
+    loan = memory.borrow(SCREEN_BASE + 81920 + 5, recall)
+    assert (loan.first, loan.length, loan.bits) == (SCREEN_BASE + 81920, 81920, 8)
+    memory.screen_buffer[loan.offset + 5] = 42
+    assert (memory.read_byte(loan.first + 5), recalls) == (42, [])
+    rig.write(bytes([22, 12, 22, 13]))
+    assert recalls == ["recalled"]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from riscos_rig import Rig, fails
 
-from bbcbasic.machine.clock import TICK, Clock
+from bbcbasic.machine.clock import TICK
 from bbcbasic.machine.sound import SAMPLE_RATE, listeners
 from bbcbasic.runtime.sound import SoundStatements
 
@@ -189,7 +189,7 @@ def test_the_schedule_has_a_limit():
 
 
 def test_speed_changes_length_and_not_pitch():
-    studio = Studio(clock=Clock(speed=2))
+    studio = Studio(speed=2)
     studio.sound(1, -15, 89, 20)
     assert (studio.finish().seconds, studio.hertz(0, 0.5)) == (0.5, 440)
 

@@ -47,7 +47,7 @@ def test_wait_keeps_to_fifty_a_second():
 
 @pytest.mark.parametrize("speed", [0.5, 1, 4])
 def test_speed_scales_waits(fake_time, speed):
-    rig = Rig(clock=RealClock(speed=speed))
+    rig = Rig(clock=RealClock, speed=speed)
     rig.host.wait = fake_time.sleep
     rig.inkey(100)
     assert fake_time.seconds == pytest.approx(1 / speed, abs=0.001)
@@ -91,7 +91,7 @@ def test_the_time_limit_stops_code_that_never_waits_whatever_it_has_disabled():
 
 
 def test_the_time_limit_ends_a_paced_sleep():
-    rig = Rig(clock=RealClock(pace="bbc", speed=0.001), time_limit=0.01)
+    rig = Rig(clock=RealClock, pace="bbc", speed=0.001, time_limit=0.01)
     with fails("Time limit of 0.01 seconds reached"), rig.running():
         rig.clock.spend(1000)
 
@@ -99,7 +99,7 @@ def test_the_time_limit_ends_a_paced_sleep():
 def test_the_time_limit_ends_a_wait_for_a_key_even_in_an_x_call():
     host = Listener()
     host.has_keyboard = True
-    rig = Rig(host=host, clock=RealClock(), time_limit=0.01)
+    rig = Rig(host=host, clock=RealClock, time_limit=0.01)
     with fails("Time limit of 0.01 seconds reached"), rig.running():
         rig.sys("XOS_ReadC")
 

@@ -9,6 +9,7 @@ from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.machine.host import Host
 from bbcbasic.machine.keys import KEY_NUMBERS
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.loading.forms import load_program
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.prompt import Prompt
@@ -42,8 +43,7 @@ class Typist(Host):
 
 
 def sit_at_prompt(*script, history=None, image=None):
-    machine = Machine()
-    machine.host = Typist(machine, script)
+    machine = Machine(ARCHIMEDES, host=lambda machine: Typist(machine, script))
     interpreter = Interpreter(machine)
     if image:
         interpreter.replace_program(image)

@@ -8,9 +8,8 @@ from riscos_rig import BUFFER, Rig, fails
 
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.mouse import ADJUST, SELECT
-from bbcbasic.riscos import dispatch
+from bbcbasic.riscos.rom import CALLS
 from bbcbasic.riscos.swi_names import SWI_NUMBERS, swi_name, swi_number
-from bbcbasic.riscos.tables import OS_BYTES, OS_WORDS
 from bbcbasic.runtime.mouse import MouseStatements
 from bbcbasic.runtime.system import OSBYTE, OSFILE, OSWORD
 
@@ -218,9 +217,9 @@ def test_osfile_writes_its_block_back():
 
 FILE_CALLS = {"OS_File", "OS_Find", "OS_GBPB", "OS_FSControl", "OS_Args", "OS_CLI"}
 CALLS = [
-    *((number,) for number in sorted(dispatch.SWIS) if swi_name(number) not in FILE_CALLS),
-    *((SWI_NUMBERS["OS_Byte"], number) for number in sorted(OS_BYTES)),
-    *((SWI_NUMBERS["OS_Word"], number) for number in sorted(OS_WORDS)),
+    *((number,) for number in sorted(CALLS.swis) if swi_name(number) not in FILE_CALLS),
+    *((SWI_NUMBERS["OS_Byte"], number) for number in sorted(CALLS.os_bytes)),
+    *((SWI_NUMBERS["OS_Word"], number) for number in sorted(CALLS.os_words)),
 ]
 REGISTER = st.sampled_from([0, 1, 2, 3, 5, 255, 256, -1, BUFFER, 2**31 - 1, -(2**31), "", "a,b/e", "%é|<1>"])
 

@@ -8,15 +8,14 @@ from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.clock import Clock
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.runtime.arrays import Array
 
 
 class StatementCounter(Clock):
     """A paced clock hears of every statement."""
 
-    def __init__(self, allowed):
-        super().__init__(pace="arm2")
-        self.allowed = allowed
+    allowed = 0
 
     def spend(self, microseconds):
         self.allowed -= 1
@@ -26,8 +25,9 @@ class StatementCounter(Clock):
 
 def run_counted(image, *, hot_after, keys="", statements=1500):
     """The output, the error, the statements left, the variables and low memory."""
-    host, clock = Transcript(), StatementCounter(statements)
-    machine = Machine(host=host, clock=clock, memory=2**16, time_limit=30)
+    host = Transcript()
+    machine = Machine(ARCHIMEDES, host=host, clock=StatementCounter, pace="arm2", memory=2**16, time_limit=30)
+    machine.clock.allowed = statements
     machine.keyboard.use_script(keys)
     interpreter = Interpreter(machine, seed=1, hot_after=hot_after)
     interpreter.replace_program(image)
@@ -43,4 +43,4 @@ def run_counted(image, *, hot_after, keys="", statements=1500):
         name: repr(value.items if isinstance(value, Array) else value)
         for name, value in interpreter.variables.items()
     }
-    return bytes(host.text), report, clock.allowed, variables, machine.memory.read(0x900, 64)
+    return bytes(host.text), report, machine.clock.allowed, variables, machine.memory.read(0x900, 64)

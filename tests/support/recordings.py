@@ -10,6 +10,7 @@ from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.prompt.loading import load_bytes, load_host_file
 from bbcbasic.prompt.prompt import Prompt
 
@@ -44,9 +45,9 @@ class Outcome(NamedTuple):
 
 def play(case, hot_after=HOT_AFTER, memory=8 * 2**20):
     host, vdu = Transcript(), bytearray()
-    machine = Machine(host=host, time_limit=60, memory=memory)
+    machine = Machine(ARCHIMEDES, host=host, time_limit=60, memory=memory)
     if "vdu" in case:
-        machine.vdu_log = vdu.extend
+        machine.output.log_to(vdu.extend)
     interpreter = Interpreter(machine, seed=case.get("seed", 1), hot_after=hot_after)
     machine.keyboard.use_script(case.get("keys", ""))
     if "program" in case:

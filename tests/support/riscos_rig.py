@@ -5,8 +5,11 @@ from contextlib import contextmanager
 import pytest
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine import reading
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
+from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.runtime.system import System
 
 BUFFER = 0x10000
@@ -25,9 +28,13 @@ class Listener(NoHost):
 
 
 class Rig(Machine):
+    inkey, read_key = reading.inkey, reading.read_key
+    read_line, read_editing_key = reading.input_line, reading.read_editing_key
+
     def __init__(self, *, keys=None, host=None, **options):
-        super().__init__(host=host or Listener(), **{"memory": 2**17} | options)
+        super().__init__(ARCHIMEDES, host=host or Listener(), **{"memory": 2**17} | options)
         self.system = System(self)
+        self.variables = self.part(SystemVariables)
         self.keyboard.use_script(keys)
 
     def sys(self, name, *arguments):

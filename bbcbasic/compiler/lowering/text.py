@@ -6,7 +6,7 @@ from bbcbasic.compiler.lowering.functions import at_percent
 from bbcbasic.compiler.lowering.targets import target
 from bbcbasic.compiler.operations import INTEGER, NUMBER, OBJECT, STRING, constant
 from bbcbasic.errors import Fault
-from bbcbasic.machine.machine import Machine
+from bbcbasic.machine import reading
 from bbcbasic.runtime import inputting
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.syntax import nodes
@@ -19,9 +19,9 @@ define_functions(
     {
         "COUNT": [Form(getattr, _PRINTER, "count", gives=INTEGER)],
         "WIDTH": [Form(getattr, _PRINTER, "width", gives=INTEGER)],
-        "GET": [Form(Machine.read_key, _MACHINE, gives=INTEGER, disturbs=True)],
+        "GET": [Form(reading.read_key, _MACHINE, gives=INTEGER, disturbs=True)],
         "GET$": [Form(inputting.get_string, _MACHINE, gives=STRING, disturbs=True)],
-        "INKEY": [Form(Machine.inkey, _MACHINE, INTEGER, gives=INTEGER, disturbs=True)],
+        "INKEY": [Form(reading.inkey, _MACHINE, INTEGER, gives=INTEGER, disturbs=True)],
         "INKEY$": [Form(inputting.inkey_string, _MACHINE, INTEGER, gives=STRING, disturbs=True)],
     }
 )

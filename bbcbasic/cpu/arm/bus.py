@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bbcbasic.cpu.arm.faults import data_abort
 from bbcbasic.cpu.arm.shifter import rotate
-from bbcbasic.machine.memory import SCREEN_BASE, Memory
+from bbcbasic.machine.memory import Memory
 from vdu import ADDRESS_SPACE
 
 WORDS = [struct.Struct(f"<{count}I") for count in range(17)]
@@ -97,7 +97,7 @@ class Bus:
 
     def _page(self, address: int, at: int) -> bytearray:
         start = address & -PAGE_SIZE
-        if SCREEN_BASE + _SCREEN_SIZE <= start < SCREEN_BASE + ADDRESS_SPACE:
+        if _SCREEN_SIZE <= start - self._memory.map.screen < ADDRESS_SPACE:
             start -= _SCREEN_SIZE
         if (page := self._pages.get(start)) is None:
             if address < self._memory.size or not self._memory.room(address):

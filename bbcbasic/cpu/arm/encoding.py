@@ -1,7 +1,7 @@
 """The fields of an instruction, made from plain numbers. A word is its mnemonic's bits ORed with these."""
 
 from bbcbasic.errors import Fault
-from bbcbasic.machine.memory import signed
+from bbcbasic.values.integers import wrap
 
 WORD = 0xFFFFFFFF
 PC = 15
@@ -118,4 +118,4 @@ def branch(target: int, here: int) -> int:
 
 
 def _distance(target: int, here: int) -> int:
-    return signed(target - here - PIPELINE)
+    return wrap(target - here - PIPELINE)

@@ -1,7 +1,7 @@
 """The processor's exceptions, as RISC OS reports them. Each names the instruction's address."""
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.memory import signed
+from bbcbasic.values.integers import wrap
 
 RETURN_ADDRESS = 0x03FF_F000
 """What R14 holds on entry. On the real machine it is in the BASIC ROM, before a table of its routines."""
@@ -53,4 +53,4 @@ def _no_memory(address: int) -> str:
 
 
 def _internal_error(kind: int, cause: str, address: int, hint: str) -> BasicError:
-    return BasicError(signed(0x8000_0000 + kind), f"Internal error: {cause} at &{address:08X}", hint=hint)
+    return BasicError(wrap(0x8000_0000 + kind), f"Internal error: {cause} at &{address:08X}", hint=hint)

@@ -10,9 +10,10 @@ from bbcbasic.cpu.arm.encoding import WORD
 from bbcbasic.cpu.arm.state import ADDRESS_BITS, C, N, V, Z
 from bbcbasic.cpu.arm.translator import Translator
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import LARGEST_MEMORY, signed
-from bbcbasic.riscos.tables import Registers
+from bbcbasic.machine.memory import LARGEST_MEMORY
+from bbcbasic.values.integers import wrap
 
 _TICKS_A_MICROSECOND = 8
 _X = 0x20000
@@ -20,7 +21,7 @@ _OS_WRITE_S = 0x01
 _SWI_NUMBER_REGISTERS = {0x6F: 10, 0x71: 12}  # OS_CallASWI and OS_CallASWIR12
 
 
-class Processor:
+class Arm2:
     def __init__(self, machine: Machine) -> None:
         self.ticks = 0
         """Time that paced code has used and not yet spent."""
@@ -49,7 +50,6 @@ class Processor:
         if address > ADDRESS_BITS and self._machine.memory.room(address):
             raise faults.out_of_reach(address)
         state = [*(value & WORD for value in registers), faults.RETURN_ADDRESS, 0, 1, 1, 0]
-        self._escape_deadline = None
         self._memory_may_have_changed()
         try:
             self._run(address & ADDRESS_BITS, state)
@@ -64,7 +64,7 @@ class Processor:
                 memory.read_string_start(state[0] + 4, 255, b"\0"),
                 hint="The machine code returned with the V flag set, so R0 was taken to point at an error.",
             )
-        return signed(state[0])
+        return wrap(state[0])
 
     def _run(self, pc: int, state: list[int]) -> None:
         machine, cache, regions = self._machine, self._cache, self._cache.regions

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bbcbasic.cpu.arm.encoding import ASR, LSL, LSR, RS, SHIFT_BY_REGISTER, WORD
 from bbcbasic.cpu.arm.state import read
-from bbcbasic.machine.memory import signed
+from bbcbasic.values.integers import wrap
 
 
 class Operand(NamedTuple):
@@ -58,7 +58,7 @@ def shift(kind: int, value: int, amount: int, carry: int) -> tuple[int, int]:
     if kind == LSR:
         return value >> amount, value >> amount - 1 & 1
     if kind == ASR:
-        value = signed(value)
+        value = wrap(value)
         return value >> amount & WORD, value >> amount - 1 & 1
     value = rotate(value, amount & 31)
     return value, value >> 31

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing import names
@@ -12,11 +12,9 @@ from bbcbasic.machine.filing.folder import HostFolder
 from bbcbasic.machine.filing.handles import Handles, OpenFile, check_size
 from bbcbasic.machine.filing.names import Location
 from bbcbasic.machine.filing.quota import DEFAULT_QUOTA, Quota
-from bbcbasic.machine.filing.stamps import BASIC_TEXT, DATA, TEXT, Stamp
+from bbcbasic.machine.filing.stamps import BASIC_TEXT, DATA, Stamp
 from bbcbasic.machine.filing.volume import LOCKED, Entry, Place, Volume
-
-if TYPE_CHECKING:
-    from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.output import Sink
 
 
 class Loaded(NamedTuple):
@@ -26,59 +24,40 @@ class Loaded(NamedTuple):
     """As a host would spell it, with any extension or type suffix."""
 
 
+class FilingHooks(NamedTuple):
+    """What the filing system asks of the rest of the machine."""
+
+    date: Callable[[], int] = lambda: 0
+    variable: Callable[[str], str | None] = lambda name: None
+    check_in: Callable[[], None] = lambda: None
+    spool_to: Callable[[Sink | None], None] = lambda sink: None
+
+
+_NO_HOOKS = FilingHooks()
+
+
 class Files(Finder):
-    """One machine's filing system. `quota` is the bytes that may be added to it."""
+    """One machine's filing system, on a disc or in a host folder. `quota` is the bytes that may be added."""
 
     def __init__(
-        self, root: str | os.PathLike[str] = ".", *, volume: Volume | None = None, quota: int = DEFAULT_QUOTA
+        self,
+        root: str | os.PathLike[str] = ".",
+        disc: Volume | None = None,
+        quota: int = DEFAULT_QUOTA,
+        hooks: FilingHooks = _NO_HOOKS,
     ) -> None:
-        super().__init__(volume or HostFolder(root))
+        super().__init__(disc or HostFolder(root, hooks.check_in), hooks.variable, hooks.check_in)
         self.quota = Quota(quota, in_memory=self.volume.is_disc)
         self.handles = Handles()
         self.exec_handle = 0
         self.spool_handle = 0
-        self.obey_depth = 0
-        self.chain: Callable[[str], object] | None = None
-        """Set by BASIC, for *RUN: does what CHAIN does."""
-        self.call: Callable[[int], object] | None = None
-        """Set by BASIC, for *RUN: does what CALL does."""
-        self._machine: Machine | None = None
-
-    @classmethod
-    def on_disc(
-        cls, path: str | os.PathLike[str], notify: Callable[[str], object], *, quota: int = DEFAULT_QUOTA
-    ) -> "Files":
-        """The filing system of a disc image, which is never changed. Raises DiscError."""
-        from bbcbasic.machine.filing.discs.images import read_image
-
-        return cls(volume=read_image(os.fspath(path), notify), quota=quota)
-
-    def attach(self, machine: "Machine") -> None:
-        """Join the machine whose clock dates files and whose system variables appear in names."""
-        self._machine = machine
-        self.variable = lambda name: machine.variables.get(name)
-        self.attend = lambda: machine.attend() if machine.attention else None
-        if isinstance(self.volume, HostFolder):
-            self.volume.attend = self.attend
+        self._hooks = hooks
 
     # Whole files
 
     def load(self, name: str) -> Loaded:
         """Read a program's file. Its name may lack `.bas` or `.bbc`, or the side of the disc."""
-        return self._loaded(self.existing_program(name))
-
-    def load_program(self, name: str) -> Loaded:
-        """Load the program to be run from the disc, and make its side and directory its home."""
-        from bbcbasic.machine.filing.kinds import Kind, kind_of
-
-        entry = self.runnable(name)
-        kind = kind_of(self, entry)
-        if kind is Kind.CODE_6502:
-            raise FileFault.CODE_6502(name)
-        self.move_in(entry)
-        if kind is Kind.COMMANDS:
-            return Loaded(f'*OBEY "{self.full_name(entry)}"\n'.encode("latin-1"), TEXT, entry.place[-1])
-        return self._loaded(entry)
+        return self.loaded(self.existing_program(name))
 
     def save(self, name: str, data: bytes, file_type: int = DATA) -> None:
         self.store(name, data, self.stamp(file_type))
@@ -101,7 +80,7 @@ class Files(Finder):
 
     def stamp(self, file_type: int) -> Stamp:
         """A type with the present date."""
-        return Stamp.typed(file_type, self._machine.clock.date if self._machine else 0)
+        return Stamp.typed(file_type, self._hooks.date())
 
     def set_type(self, entry: Entry, file_type: int) -> None:
         dated = entry.stamp.file_type is not None
@@ -159,7 +138,7 @@ class Files(Finder):
         self._check_movable(entry)
         self.volume.rename(entry, directory, leaf)
 
-    def _loaded(self, entry: Entry) -> Loaded:
+    def loaded(self, entry: Entry) -> Loaded:
         name = entry.place[-1]
         if entry.stamp.file_type == BASIC_TEXT and not name.lower().endswith(entry.stamp.suffix):
             name += entry.stamp.suffix
@@ -264,8 +243,7 @@ class Files(Finder):
     def spool_to(self, handle: int) -> None:
         """Copy all that goes to the screen to an open file; 0 stops."""
         self.spool_handle = handle
-        if self._machine:
-            self._machine.spool = self._spool if handle else None
+        self._hooks.spool_to(self._spool if handle else None)
 
     def _spool(self, data: bytes) -> None:
         try:

@@ -20,20 +20,20 @@ _Item = TypeVar("_Item")
 class Finder:
     """Turns names into entries. It changes nothing on the volume."""
 
-    def __init__(self, volume: Volume) -> None:
+    def __init__(
+        self, volume: Volume, variable: Callable[[str], str | None], check_in: Callable[[], None]
+    ) -> None:
         self.volume = volume
         self.current = self.previous = self.library = volume.root
-        self.variable: Callable[[str], str | None] = lambda name: None
-        """Reads a system variable."""
-        self.attend: Callable[[], None] = lambda: None
-        """Heeds Escape and the time limit."""
+        self._variable = variable
+        self._check_in = check_in
         self._home: Place | None = None
         self._not_found_hint = ""
 
     def attending(self, items: Iterable[_Item]) -> Iterator[_Item]:
-        """For a loop that may be long."""
+        """For a loop that may be long: Escape and the time limit can end it."""
         for item in items:
-            self.attend()
+            self._check_in()
             yield item
 
     def set_program_path(self, path: str | os.PathLike[str]) -> None:
@@ -152,7 +152,7 @@ class Finder:
     def _expand(self, name: str) -> str:
         if self.volume.is_flat and (plain := names.as_on_dfs(name)):
             return plain
-        return names.expand(name, self.variable, self.volume.spell(self._home or self.volume.root))
+        return names.expand(name, self._variable, self.volume.spell(self._home or self.volume.root))
 
     def _look_up(self, name: str, directory: Place) -> Entry | None:
         """`*.txt` is first the host's pattern, and only then RISC OS's file `txt` in any directory."""

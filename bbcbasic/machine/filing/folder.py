@@ -29,9 +29,9 @@ class HostFolder:
     is_disc = is_flat = False
     root: Place = ()
 
-    def __init__(self, root: str | os.PathLike[str]) -> None:
+    def __init__(self, root: str | os.PathLike[str], check_in: Callable[[], None]) -> None:
         self.sandbox = Sandbox(root)
-        self.attend: Callable[[], None] = lambda: None
+        self._check_in = check_in
         self._listings = Listings()
         self._stamps: dict[Place, Stamp] = {}
         """The exact stamps of files written here. The host keeps less: not text from data, nor our date."""
@@ -150,7 +150,7 @@ class HostFolder:
     def rename(self, entry: Entry, directory: Place, leaf: str) -> None:
         name = leaf.replace(HARD_SPACE, " ")
         if entry.is_directory:
-            self.sandbox.check_move(entry.place, self.attend)
+            self.sandbox.check_move(entry.place, self._check_in)
             self._listings.forget()  # two folders made in one tick have the same date
         elif split_suffix(entry.place[-1])[1] or inf_beside(self.sandbox.path(entry.place)):
             name = _host_name(name, entry.stamp)

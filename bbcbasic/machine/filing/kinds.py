@@ -2,17 +2,15 @@
 
 import re
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing import stamps
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.files import Files, Loaded
 from bbcbasic.machine.filing.finder import PROGRAM_EXTENSIONS
 from bbcbasic.machine.filing.names import fold
 from bbcbasic.machine.filing.volume import Entry
 from bbcbasic.machine.memory import APPLICATION_BASE
-
-if TYPE_CHECKING:
-    from bbcbasic.machine.filing.files import Files
 
 _LARGEST_TO_INSPECT = 2**20
 _ALWAYS = 0xE
@@ -42,7 +40,7 @@ _KIND_OF_TYPE = {
 }
 
 
-def kind_of(files: "Files", entry: Entry) -> Kind:
+def kind_of(files: Files, entry: Entry) -> Kind:
     """By its type or, for a BBC Micro file, which has none, by its contents."""
     file_type = entry.stamp.file_type
     if fold(entry.name).endswith(PROGRAM_EXTENSIONS):
@@ -65,6 +63,18 @@ def kind_of(files: "Files", entry: Entry) -> Kind:
     if could_be_arm and load < 2**26 and (load >= APPLICATION_BASE or not files.volume.is_disc):
         return Kind.CODE_ARM
     return Kind.CODE_6502 if data and load >> 16 in (0, 0xFFFF) else Kind.OTHER
+
+
+def load_program(files: Files, name: str) -> Loaded:
+    """Load the program to be run from the disc, and make its side and directory its home."""
+    entry = files.runnable(name)
+    kind = kind_of(files, entry)
+    if kind is Kind.CODE_6502:
+        raise FileFault.CODE_6502(name)
+    files.move_in(entry)
+    if kind is Kind.COMMANDS:
+        return Loaded(f'*OBEY "{files.full_name(entry)}"\n'.encode("latin-1"), stamps.TEXT, entry.place[-1])
+    return files.loaded(entry)
 
 
 def _is_mostly_text(data: bytes) -> bool:

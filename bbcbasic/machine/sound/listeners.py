@@ -1,15 +1,13 @@
 """Who hears the sound: the host, and a WAV file."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from bbcbasic.machine.clock import Clock
+from bbcbasic.machine.host import Host
 from bbcbasic.machine.sound import SAMPLE_RATE
 from bbcbasic.machine.sound.channels import Channel
 from bbcbasic.machine.sound.synthesis import mix
 from bbcbasic.machine.sound.wav import FRAME_SIZE, Destination, WavWriter
-
-if TYPE_CHECKING:
-    from bbcbasic.machine.machine import Machine
 
 LONGEST_RECORDING_MINUTES = 30
 _BLOCK = SAMPLE_RATE // 4
@@ -17,9 +15,10 @@ _STALE = SAMPLE_RATE // 2  # sound that is later than this would only delay all 
 
 
 class Listeners:
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(self, clock: Clock, host: Host) -> None:
         self.live = True
-        self._machine = machine
+        self._clock = clock
+        self._host = host
         self._wav: WavWriter | None = None
         self._room = 0
 
@@ -38,23 +37,22 @@ class Listeners:
 
     def hear(self, channels: Sequence[Channel], start: int, end: int, volume: float) -> None:
         """Pass on a stretch of machine time in which no note starts. No channels is silence."""
-        machine = self._machine
-        playing = self.live and machine.host.audible and bool(channels)
-        fresh = self._frame(machine.clock.now()) - _STALE
+        playing = self.live and self._host.audible and bool(channels)
+        fresh = self._frame(self._clock.now()) - _STALE
         first, stop = self._frame(start), self._frame(end)
         while first < stop and (self._wav or playing):
             last = min(first + _BLOCK, stop)
             if any(channel.tone for channel in channels):
-                samples = mix(channels, first, last, machine.clock.speed, volume)
+                samples = mix(channels, first, last, self._clock.speed, volume)
             else:
                 samples = bytes(FRAME_SIZE * (last - first))
             if playing and last > fresh:
-                machine.host.play(samples)
+                self._host.play(samples)
             self._write(samples)
             first = last
 
     def _frame(self, moment: int) -> int:
-        return int(moment * SAMPLE_RATE / (self._machine.clock.speed * 1e6))
+        return int(moment * SAMPLE_RATE / (self._clock.speed * 1e6))
 
     def _write(self, samples: bytes) -> None:
         if self._wav is None:
@@ -63,4 +61,4 @@ class Listeners:
         self._room -= len(samples) // FRAME_SIZE
         if self._room <= 0:
             self.stop_recording()
-            self._machine.host.notice(f"The sound recording stops at {LONGEST_RECORDING_MINUTES} minutes.")
+            self._host.notice(f"The sound recording stops at {LONGEST_RECORDING_MINUTES} minutes.")

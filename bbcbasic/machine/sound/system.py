@@ -1,18 +1,20 @@
 """The channels as a whole: when each note starts, and who hears the result."""
 
 import heapq
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.clock import FRAME, TICK
+from bbcbasic.machine.clock import FRAME, TICK, Clock
 from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.host import Host
+from bbcbasic.machine.keyboard import Keyboard
 from bbcbasic.machine.settings import Setting
 from bbcbasic.machine.sound.bar import Bar
 from bbcbasic.machine.sound.channels import QUEUE_LENGTH, VOICES, Channel
 from bbcbasic.machine.sound.notes import CHANNELS, Note, decode_note
 
 if TYPE_CHECKING:
-    from bbcbasic.machine.machine import Machine
     from bbcbasic.machine.sound.listeners import Listeners
     from bbcbasic.machine.sound.wav import Destination
 
@@ -23,13 +25,24 @@ _WITH_THE_LAST = -1
 
 
 class SoundSystem:
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(
+        self,
+        clock: Clock,
+        settings: bytearray,
+        keyboard: Keyboard,
+        host: Callable[[], Host],
+        wait_until: Callable[[int], None],
+    ) -> None:
         self.channels = [Channel() for _ in range(CHANNELS)]
-        self.bar = Bar(machine.clock)
+        self.bar = Bar(clock)
         self.enabled = True
         self.channel_count = 1
         self.volume = 127
-        self._machine = machine
+        self._clock = clock
+        self._settings = settings
+        self._keyboard = keyboard
+        self._host = host
+        self._wait_until = wait_until
         self._envelopes: dict[int, bytes] = {}
         self._schedule: list[tuple[int, int, Note]] = []  # a heap of place, order given, note
         self._scheduled_so_far = 0
@@ -56,8 +69,8 @@ class SoundSystem:
             if moment is None:  # its first note waits for a chord that can no longer be completed
                 target.queue[0] = target.queue[0]._replace(chord=0)
             else:
-                self._machine.wait_until(moment)
-            if self._machine.keyboard.escape_pending:
+                self._wait_until(moment)
+            if self._keyboard.escape_pending:
                 return
             self._advance()
         target.queue.append(note)
@@ -82,7 +95,7 @@ class SoundSystem:
         self._start_notes()
 
     def bell(self) -> None:
-        settings = self._machine.settings
+        settings = self._settings
         volume = settings[Setting.BELL_VOLUME]  # (amplitude - 1) * 8, as a signed byte
         amplitude = (((volume ^ 0x80) - 0x80) >> 3) + 1
         channel, pitch = settings[Setting.BELL_CHANNEL], settings[Setting.BELL_PITCH]
@@ -111,12 +124,12 @@ class SoundSystem:
 
     def room_in_queue(self, channel: int) -> int:
         """In bytes, at three a note, as ADVAL gives it. Like any look at the clock, this takes time."""
-        self._machine.clock.centiseconds()
+        self._clock.centiseconds()
         self._advance()
         return 3 * (QUEUE_LENGTH - len(self.channels[channel].queue))
 
     def room_in_schedule(self) -> int:
-        self._machine.clock.centiseconds()
+        self._clock.centiseconds()
         self._advance()
         return LONGEST_SCHEDULE - len(self._schedule)
 
@@ -161,10 +174,10 @@ class SoundSystem:
     @property
     def streaming(self) -> bool:
         """The host is playing sound, and needs more every frame."""
-        return self._busy and self._machine.host.audible
+        return self._busy and self._host().audible
 
     def catch_up(self) -> None:
-        if self.streaming or (self._listeners and self._machine.clock.now() - self._time > _RECORDING_LAG):
+        if self.streaming or (self._listeners and self._clock.now() - self._time > _RECORDING_LAG):
             self._advance()
 
     def record(self, file: "Destination") -> None:
@@ -173,11 +186,11 @@ class SoundSystem:
 
     def wait_for_silence(self) -> None:
         """Let the host play the notes that are left. Escape cuts them short."""
-        end = self._machine.clock.now() + _LONGEST_TAIL
-        while self.streaming and not self._machine.keyboard.escape_pending and self._time < end:
+        end = self._clock.now() + _LONGEST_TAIL
+        while self.streaming and not self._keyboard.escape_pending and self._time < end:
             if self._next_event() is not None:
                 end = self._time + _LONGEST_TAIL
-            self._machine.wait_until(self._time + FRAME)
+            self._wait_until(self._time + FRAME)
             self._advance()
 
     def close(self) -> None:
@@ -199,17 +212,17 @@ class SoundSystem:
     # The passing of time
 
     def _wanted(self) -> bool:
-        return self.enabled and not self._machine.settings[Setting.SOUND_SUPPRESSED]
+        return self.enabled and not self._settings[Setting.SOUND_SUPPRESSED]
 
     def _listen(self) -> "Listeners":
         if self._listeners is None:
             from bbcbasic.machine.sound.listeners import Listeners
 
-            self._listeners = Listeners(self._machine)
+            self._listeners = Listeners(self._clock, self._host())
         return self._listeners
 
     def _advance(self, until: int | None = None) -> None:
-        until = self._machine.clock.now() if until is None else until
+        until = self._clock.now() if until is None else until
         self._start_notes()
         while self._time < until:
             event = self._next_event()

@@ -4,13 +4,17 @@ import re
 import struct
 from typing import NamedTuple
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import OsFault
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer
 from bbcbasic.riscos.shell.command_line import LONGEST_COMMAND, split_words, substitute_arguments
 from bbcbasic.riscos.shell.expressions import as_integer, evaluate
-from bbcbasic.riscos.tables import Registers, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _LONGEST_TAIL = 4096  # Matching takes time for each word times each keyword.
 
@@ -21,7 +25,7 @@ class Keyword(NamedTuple):
     """a: always needed; k: only after its keyword; s: a switch; e: an expression; g: through GSTrans."""
 
 
-@swi("OS_ReadArgs")
+@table.swi("OS_ReadArgs")
 def read_arguments(machine: Machine, registers: Registers) -> None:
     """The buffer gets a word for each keyword, 0 or a pointer, and then the values."""
     r, memory = registers.r, machine.memory
@@ -93,16 +97,16 @@ def _encode(machine: Machine, keyword: Keyword, word: str) -> bytes:
     if "s" in keyword.qualifiers:
         return b""
     if "g" in keyword.qualifiers:
-        text = machine.variables.translate(word)[:0xFFFF]
+        text = machine.part(SystemVariables).translate(word)[:0xFFFF]
         return struct.pack("<H", len(text)) + text.encode("latin-1")
     if re.fullmatch(r'".*"', word):
         word = word[1:-1].replace('""', '"')
     if "e" in keyword.qualifiers:
-        return struct.pack("<Bi", 0, as_integer(evaluate(word, machine.variables)))
+        return struct.pack("<Bi", 0, as_integer(evaluate(word, machine.part(SystemVariables))))
     return word.encode("latin-1") + b"\0"
 
 
-@swi("OS_SubstituteArgs")
+@table.swi("OS_SubstituteArgs")
 def substitute(machine: Machine, registers: Registers) -> None:
     r, memory = registers.r, machine.memory
     if r[4] > LONGEST_STRING:

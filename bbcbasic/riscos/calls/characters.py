@@ -3,38 +3,42 @@
 import re
 
 from bbcbasic.machine import reading
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.keyboard import ESCAPE
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LARGEST_MEMORY
 from bbcbasic.riscos.calls.results import print_line
-from bbcbasic.riscos.tables import Registers, command, os_word, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _HARD_SPACE = "\x1f"
 
 
-@swi("OS_WriteC")
+@table.swi("OS_WriteC")
 def write_character(machine: Machine, registers: Registers) -> None:
     machine.write(bytes((registers.r[0] & 0xFF,)))
 
 
-@swi("OS_Write0")
+@table.swi("OS_Write0")
 def write_string(machine: Machine, registers: Registers) -> None:
     text = machine.memory.read_string(registers.r[0], b"\0", LARGEST_MEMORY)
     machine.write(text.encode("latin-1"))
     registers.r[0] += len(text) + 1
 
 
-@swi("OS_WriteN")
+@table.swi("OS_WriteN")
 def write_bytes(machine: Machine, registers: Registers) -> None:
     machine.write(machine.memory.read(*registers.r[:2]))
 
 
-@swi("OS_NewLine")
+@table.swi("OS_NewLine")
 def new_line(machine: Machine, registers: Registers) -> None:
     print_line(machine)
 
 
-@swi("OS_PrettyPrint")
+@table.swi("OS_PrettyPrint")
 def pretty_print(machine: Machine, registers: Registers) -> None:
     print_wrapped(machine, machine.memory.read_string(registers.r[0], b"\0", LARGEST_MEMORY))
 
@@ -54,40 +58,40 @@ def print_wrapped(machine: Machine, text: str) -> None:
             column, gap = column + len(shown), " "
 
 
-@command("Echo", "<text>")
+@table.command("Echo", "<text>")
 def echo(machine: Machine, tail: str) -> None:
     """Prints text, with <variables> and |codes put in."""
-    print_line(machine, machine.variables.translate(tail, quotes=False))
+    print_line(machine, machine.part(SystemVariables).translate(tail, quotes=False))
 
 
-@swi("OS_ReadC")
+@table.swi("OS_ReadC")
 def read_character(machine: Machine, registers: Registers) -> None:
     character = reading.read_character(machine)
     registers.carry = character is None
     registers.r[0] = ESCAPE if character is None else character
 
 
-@swi("OS_Confirm")
+@table.swi("OS_Confirm")
 def confirm(machine: Machine, registers: Registers) -> None:
     read_character(machine, registers)
     registers.r[0] = ord(chr(registers.r[0]).lower())
     registers.zero = registers.r[0] == ord("y")
 
 
-@swi("OS_ReadLine")
+@table.swi("OS_ReadLine")
 def read_line(machine: Machine, registers: Registers) -> None:
     r = registers.r
     options = r[0] & 0xC000_0000 | r[4] & 0xFF
     r[1] = _read_line(machine, registers, r[0] & 0x3FFF_FFFF, r[1], range(r[2], r[3] + 1), options)
 
 
-@swi("OS_ReadLine32")
+@table.swi("OS_ReadLine32")
 def read_line_32(machine: Machine, registers: Registers) -> None:
     r = registers.r
     r[1] = _read_line(machine, registers, r[0], r[1], range(r[2], r[3] + 1), r[4])
 
 
-@os_word(0)
+@table.os_word(0)
 def read_line_by_block(machine: Machine, registers: Registers) -> None:
     low, high, limit, lowest, highest = machine.memory.read(registers.r[1], 5)
     registers.r[2] = _read_line(machine, registers, low | high << 8, limit, range(lowest, highest + 1), 0)

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import OsFault
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import CONTROL_CODES
 from bbcbasic.riscos import numbers
 from bbcbasic.riscos.calls.results import fill_buffer, give_text
 from bbcbasic.riscos.swi_names import swi_name, swi_number
-from bbcbasic.riscos.tables import Registers, swi
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _STRICT_END, _BYTE_ONLY, _UP_TO_R2 = 1 << 31, 1 << 30, 1 << 29
 
 
 def _provide(name: str, bits: int, is_signed: bool, spell: Callable[[int], str]) -> None:
-    @swi(f"OS_Convert{name}")
+    @table.swi(f"OS_Convert{name}")
     def convert(machine: Machine, registers: Registers) -> None:
         value = registers.r[0] % 2**bits
         if is_signed and value >> bits - 1:
@@ -47,14 +50,14 @@ _provide("FixedFileSize", 32, False, _file_size)
 _provide("FileSize", 32, False, lambda size: " ".join(_file_size(size).split()))
 
 
-@swi("OS_BinaryToDecimal")
+@table.swi("OS_BinaryToDecimal")
 def binary_to_decimal(machine: Machine, registers: Registers) -> None:
     r = registers.r
     fill_buffer(machine, r[1], r[2], str(r[0]), b"")
     r[2] = len(str(r[0]))
 
 
-@swi("OS_ReadUnsigned")
+@table.swi("OS_ReadUnsigned")
 def read_unsigned(machine: Machine, registers: Registers) -> None:
     r = registers.r
     text = machine.memory.read_string_start(r[1], 256)
@@ -68,12 +71,12 @@ def read_unsigned(machine: Machine, registers: Registers) -> None:
     r[2] = value
 
 
-@swi("OS_SWINumberFromString")
+@table.swi("OS_SWINumberFromString")
 def swi_number_from_string(machine: Machine, registers: Registers) -> None:
     registers.r[0] = swi_number(machine.memory.read_string(registers.r[1], CONTROL_CODES + b" "))
 
 
-@swi("OS_SWINumberToString")
+@table.swi("OS_SWINumberToString")
 def swi_number_to_string(machine: Machine, registers: Registers) -> None:
     r = registers.r
     name = swi_name(r[0])

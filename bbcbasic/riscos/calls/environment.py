@@ -3,14 +3,18 @@
 import re
 
 from bbcbasic.errors import BasicError, Quit
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import APPLICATION_BASE, ENVIRONMENT, SCREEN_BASE
+from bbcbasic.machine.memory import ENVIRONMENT
 from bbcbasic.riscos.calls.results import LINE_ENDS
 from bbcbasic.riscos.calls.time import write_five_bytes
 from bbcbasic.riscos.numbers import read_numbers
-from bbcbasic.riscos.tables import Registers, command, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
 from vdu import ADDRESS_SPACE
+
+table = Table()
 
 _COMMAND_LINE = ENVIRONMENT + 8
 LONGEST_COMMAND_LINE = 4000
@@ -27,12 +31,12 @@ _MODULES = frozenset(
 )
 
 
-@swi("OS_CLI")
+@table.swi("OS_CLI")
 def run_command(machine: Machine, registers: Registers) -> None:
     machine.oscli(machine.memory.read_string(registers.r[0], LINE_ENDS))
 
 
-@swi("OS_GetEnv")
+@table.swi("OS_GetEnv")
 def get_environment(machine: Machine, registers: Registers) -> None:
     line = (machine.command_line or "BASIC").encode("latin-1", "replace")
     if len(line) > LONGEST_COMMAND_LINE:
@@ -42,34 +46,34 @@ def get_environment(machine: Machine, registers: Registers) -> None:
     registers.r[:3] = _COMMAND_LINE, machine.memory.size, ENVIRONMENT
 
 
-@swi("OS_Exit")
+@table.swi("OS_Exit")
 def leave(machine: Machine, registers: Registers) -> None:
     raise Quit(registers.r[2] if registers.r[1] == _ABEX else 0)
 
 
-@command("Quit")
+@table.command("Quit")
 def quit_command(machine: Machine, tail: str) -> None:
     """Leaves BASIC."""
     raise Quit
 
 
-@swi("OS_GenerateError")
+@table.swi("OS_GenerateError")
 def generate_error(machine: Machine, registers: Registers) -> None:
     block = registers.r[0]
     raise BasicError(machine.memory.read_word(block), machine.memory.read_string_start(block + 4, 251, b"\0"))
 
 
-@command("Error", "[<number>] <text>")
+@table.command("Error", "[<number>] <text>")
 def error_command(machine: Machine, tail: str) -> None:
     """Raises an error."""
     parts = re.fullmatch(r"(?:([0-9]+|&[0-9A-Fa-f]+) +)?(.+)", tail)
     if not parts:
         raise BadSyntax
     number = read_numbers(parts[1] or "0", 1, 1)[0]
-    raise BasicError((number ^ 1 << 31) - (1 << 31), machine.variables.translate(parts[2])[:251])
+    raise BasicError((number ^ 1 << 31) - (1 << 31), machine.part(SystemVariables).translate(parts[2])[:251])
 
 
-@command("RMEnsure", "<module> <version> [<command>]")
+@table.command("RMEnsure", "<module> <version> [<command>]")
 def ensure_module(machine: Machine, tail: str) -> None:
     """Runs a command, or raises an error, unless a module's calls are here."""
     words = tail.split(maxsplit=2)
@@ -82,50 +86,52 @@ def ensure_module(machine: Machine, tail: str) -> None:
     machine.oscli(words[2])
 
 
-@command("Configure", "<option> <value>")
-@command("TV", "[<shift> [[,]<interlace>]]")
-@command("WimpSlot", "<sizes>")
-@command("Cache", "On|Off")
-@command("Ignore", "[<character>]")
-@command("RMFaster", "<module>")
+@table.command("Configure", "<option> <value>")
+@table.command("TV", "[<shift> [[,]<interlace>]]")
+@table.command("WimpSlot", "<sizes>")
+@table.command("Cache", "On|Off")
+@table.command("Ignore", "[<character>]")
+@table.command("RMFaster", "<module>")
 def tune_the_hardware(machine: Machine, tail: str) -> None:
     """Is accepted, but has nothing to change here."""
 
 
-@swi("OS_EnterOS", "OS_LeaveOS")
-@swi("OS_IntOn", "OS_IntOff", "OS_SynchroniseCodeAreas", "OS_UpdateMEMC", "Cache_Control", "Cache_Flush")
+@table.swi("OS_EnterOS", "OS_LeaveOS")
+@table.swi(
+    "OS_IntOn", "OS_IntOff", "OS_SynchroniseCodeAreas", "OS_UpdateMEMC", "Cache_Control", "Cache_Flush"
+)
 def tune_the_processor(machine: Machine, registers: Registers) -> None:
     """There are no privileges, interrupts, caches or memory timings."""
 
 
-@swi("TaskWindow_TaskInfo")
+@table.swi("TaskWindow_TaskInfo")
 def in_task_window(machine: Machine, registers: Registers) -> None:
     registers.r[0] = 0
 
 
-@swi("Territory_Number")
+@table.swi("Territory_Number")
 def territory(machine: Machine, registers: Registers) -> None:
     registers.r[0] = 1  # the UK
 
 
-@swi("OS_ReadMemMapInfo")
+@table.swi("OS_ReadMemMapInfo")
 def read_memory_map(machine: Machine, registers: Registers) -> None:
     registers.r[:2] = _PAGE_SIZE, (machine.memory.size + ADDRESS_SPACE // 2) // _PAGE_SIZE
 
 
-@swi("OS_ReadDynamicArea")
+@table.swi("OS_ReadDynamicArea")
 def read_dynamic_area(machine: Machine, registers: Registers) -> None:
     r = registers.r
     if r[0] == -1:
-        size = machine.memory.size - APPLICATION_BASE
-        r[:3] = APPLICATION_BASE, size, size
+        size = machine.memory.size - machine.memory.map.application
+        r[:3] = machine.memory.map.application, size, size
     elif r[0] & 0x7F == _SCREEN_AREA:
-        r[:3] = SCREEN_BASE, ADDRESS_SPACE // 2, ADDRESS_SPACE // 2
+        r[:3] = machine.memory.map.screen, ADDRESS_SPACE // 2, ADDRESS_SPACE // 2
     else:
         raise unsupported(f"Dynamic area {r[0]}")
 
 
-@swi("OS_ReadSysInfo")
+@table.swi("OS_ReadSysInfo")
 def read_system_information(machine: Machine, registers: Registers) -> None:
     """The size of screen memory; or the configured mode, monitor and sync."""
     r = registers.r
@@ -137,7 +143,7 @@ def read_system_information(machine: Machine, registers: Registers) -> None:
         raise unsupported(f"OS_ReadSysInfo {r[0]}")
 
 
-@swi("OS_ChangeDynamicArea")
+@table.swi("OS_ChangeDynamicArea")
 def change_dynamic_area(machine: Machine, registers: Registers) -> None:
     """Programs ask for room for more screen banks, but the screen is already at its largest."""
     if registers.r[0] != _SCREEN_AREA:
@@ -145,7 +151,7 @@ def change_dynamic_area(machine: Machine, registers: Registers) -> None:
     registers.r[1] = 0
 
 
-@swi("OS_ValidateAddress")
+@table.swi("OS_ValidateAddress")
 def validate_address(machine: Machine, registers: Registers) -> None:
     start, end = registers.r[:2]
     registers.carry = max(1, end - start) > machine.memory.room(start)

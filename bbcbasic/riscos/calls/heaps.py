@@ -1,23 +1,26 @@
 """OS_Heap, and OS_Module's claims on the module area."""
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.heap import MAGIC, Heap, HeapFault
-from bbcbasic.riscos.tables import Registers, swi
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _HEAPS_INDEXED = 256
 _HEAP_REASONS = {5: 1, 6: 2, 7: 3, 13: 4}  # OS_Module's, as OS_Heap numbers them
 
 
-@swi("OS_Heap")
+@table.swi("OS_Heap")
 def heap_call(machine: Machine, registers: Registers) -> None:
     r = registers.r
     _act(_heap_at(machine, r[1]), r[0], r)
 
 
-@swi("OS_Module")
+@table.swi("OS_Module")
 def module_call(machine: Machine, registers: Registers) -> None:
     r = registers.r
     if r[0] not in _HEAP_REASONS:
@@ -33,12 +36,18 @@ def module_call(machine: Machine, registers: Registers) -> None:
         raise
 
 
+def _heaps(machine: Machine) -> dict[int, Heap]:
+    """By address. They hold only an index: each heap itself is in memory."""
+    return {}
+
+
 def _heap_at(machine: Machine, address: int) -> Heap:
-    if address not in machine.heaps:
-        if len(machine.heaps) >= _HEAPS_INDEXED:
-            machine.heaps.clear()
-        machine.heaps[address] = Heap(machine.memory, address)
-    return machine.heaps[address]
+    heaps = machine.part(_heaps)
+    if address not in heaps:
+        if len(heaps) >= _HEAPS_INDEXED:
+            heaps.clear()
+        heaps[address] = Heap(machine.memory, address)
+    return heaps[address]
 
 
 def _act(heap: Heap, reason: int, r: list[int]) -> None:

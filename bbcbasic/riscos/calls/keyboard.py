@@ -1,13 +1,16 @@
 """The calls for keys, buffers and Escape."""
 
 from bbcbasic.machine import reading
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import BadSyntax, OsFault
 from bbcbasic.machine.keyboard import ESCAPE
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.mouse import read_mouse
 from bbcbasic.machine.settings import Setting, default_settings
 from bbcbasic.riscos.numbers import read_unsigned
-from bbcbasic.riscos.tables import Registers, command, os_byte, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _KEYBOARD_BUFFER, _MOUSE_BUFFER = 0, 9
 _SOUND_BUFFERS = range(4, 8)
@@ -15,12 +18,12 @@ _ROOM_IN_UNUSED_BUFFERS = {2: 191, 3: 1023, 8: 3}  # serial output, the printer 
 _NO_KEY = 0xFF
 
 
-@os_byte(129)
+@table.os_byte(129)
 def inkey(machine: Machine, registers: Registers) -> None:
     r = registers.r
     number = r[1] & 0xFF | (r[2] & 0xFF) << 8
     if number >= 0x8000:
-        result = machine.inkey(number)
+        result = reading.inkey(machine, number)
         r[1:3] = result & 0xFF, 0xFF if result < 0 else 0
         return
     character = reading.read_character(machine, number)
@@ -33,7 +36,7 @@ def inkey(machine: Machine, registers: Registers) -> None:
         r[1:3] = _NO_KEY, _NO_KEY
 
 
-@os_byte(121, 122)
+@table.os_byte(121, 122)
 def scan_keys(machine: Machine, registers: Registers) -> None:
     """With bit 7 set, R1 is one key to test; otherwise the first key to look at."""
     r = registers.r
@@ -45,7 +48,7 @@ def scan_keys(machine: Machine, registers: Registers) -> None:
         r[1] = _NO_KEY if first is None else first
 
 
-@os_byte(Setting.KEYBOARD_STATUS)
+@table.os_byte(Setting.KEYBOARD_STATUS)
 def keyboard_status(machine: Machine, registers: Registers) -> None:
     """Bits 3 and 6 are Shift and Ctrl. The locks are kept, but the host's own decide what is typed."""
     r, keyboard = registers.r, machine.keyboard
@@ -54,7 +57,7 @@ def keyboard_status(machine: Machine, registers: Registers) -> None:
     r[1:3] = old | keyboard.is_held("shift") << 3 | keyboard.is_held("ctrl") << 6, 0
 
 
-@os_byte(12)
+@table.os_byte(12)
 def set_repeat_rate(machine: Machine, registers: Registers) -> None:
     """A rate of 0 restores both the delay and the rate."""
     r, settings = registers.r, machine.settings
@@ -66,13 +69,13 @@ def set_repeat_rate(machine: Machine, registers: Registers) -> None:
     r[1] = old
 
 
-@os_byte(120)
+@table.os_byte(120)
 def set_last_key(machine: Machine, registers: Registers) -> None:
     """Programs use this to stop a held key from being entered again."""
     machine.keyboard.stop_repeating()
 
 
-@command("Key", "<number> [<text>]")
+@table.command("Key", "<number> [<text>]")
 def define_key(machine: Machine, tail: str) -> None:
     """Sets the text that a function key types."""
     if not tail:
@@ -80,19 +83,19 @@ def define_key(machine: Machine, tail: str) -> None:
     number, end = read_unsigned(tail)
     if number > 15:
         raise OsFault.BAD_KEY()
-    if text := machine.variables.translate(tail[end:].removeprefix(",")):
-        machine.variables.set(f"Key${number}", text)
+    if text := machine.part(SystemVariables).translate(tail[end:].removeprefix(",")):
+        machine.part(SystemVariables).set(f"Key${number}", text)
     else:
-        machine.variables.unset(f"Key${number}")
+        machine.part(SystemVariables).unset(f"Key${number}")
 
 
-@os_byte(18)
+@table.os_byte(18)
 def clear_function_keys(machine: Machine, registers: Registers) -> None:
     for number in range(16):
-        machine.variables.unset(f"Key${number}")
+        machine.part(SystemVariables).unset(f"Key${number}")
 
 
-@os_byte(15)
+@table.os_byte(15)
 def flush_buffers(machine: Machine, registers: Registers) -> None:
     machine.keyboard.flush()
     if not registers.r[1] & 0xFF:
@@ -100,7 +103,7 @@ def flush_buffers(machine: Machine, registers: Registers) -> None:
         machine.sound.silence()
 
 
-@os_byte(21)
+@table.os_byte(21)
 def flush_buffer(machine: Machine, registers: Registers) -> None:
     buffer = registers.r[1] & 0xFF
     if buffer == _KEYBOARD_BUFFER:
@@ -111,14 +114,14 @@ def flush_buffer(machine: Machine, registers: Registers) -> None:
         machine.sound.silence(_SOUND_BUFFERS.index(buffer))
 
 
-@os_byte(128)
+@table.os_byte(128)
 def adval(machine: Machine, registers: Registers) -> None:
     """7 and 8 are the mouse; a negative number is what an input buffer holds, or the room in any other."""
     r = registers.r
     number = r[1] & 0xFF
     buffer = number ^ 0xFF
     if number in (7, 8):
-        value = read_mouse(machine, buttons=False)[number - 7] & 0xFFFF
+        value = machine.mouse.read(buttons=False)[number - 7] & 0xFFFF
     elif buffer == _KEYBOARD_BUFFER:
         reading.look_for_input(machine)
         value = machine.keyboard.count_waiting()
@@ -131,7 +134,7 @@ def adval(machine: Machine, registers: Registers) -> None:
     r[1:3] = value & 0xFF, value >> 8
 
 
-@os_byte(138, 153)
+@table.os_byte(138, 153)
 def insert(machine: Machine, registers: Registers) -> None:
     """153 treats the byte as typed, so it may be Escape."""
     r, keyboard = registers.r, machine.keyboard
@@ -143,7 +146,7 @@ def insert(machine: Machine, registers: Registers) -> None:
             registers.carry = not keyboard.insert(r[2] & 0xFF)
 
 
-@os_byte(145, 152)
+@table.os_byte(145, 152)
 def examine_buffer(machine: Machine, registers: Registers) -> None:
     """145 also removes the byte. Carry means that there is none."""
     r = registers.r
@@ -154,21 +157,21 @@ def examine_buffer(machine: Machine, registers: Registers) -> None:
         r[2] = code
 
 
-@os_byte(124)
+@table.os_byte(124)
 def clear_escape(machine: Machine, registers: Registers) -> None:
     machine.keyboard.escape_pending = False
 
 
-@os_byte(125)
+@table.os_byte(125)
 def set_escape(machine: Machine, registers: Registers) -> None:
     machine.keyboard.signal_escape()
 
 
-@os_byte(126)
+@table.os_byte(126)
 def acknowledge_escape(machine: Machine, registers: Registers) -> None:
     registers.r[1] = 0xFF * machine.acknowledge_escape()
 
 
-@swi("OS_ReadEscapeState")
+@table.swi("OS_ReadEscapeState")
 def read_escape_state(machine: Machine, registers: Registers) -> None:
     registers.carry = machine.keyboard.escape_pending

@@ -2,47 +2,51 @@
 
 import struct
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.mouse import confine_mouse, place_mouse, read_mouse
 from bbcbasic.riscos.numbers import read_numbers
-from bbcbasic.riscos.tables import Registers, command, os_byte, os_word, swi
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _SHAPE, _BOUNDS, _MULTIPLIERS, _SET_MOUSE, _READ_MOUSE, _SET_POINTER, _READ_POINTER = range(7)
 
 
-@swi("OS_Mouse")
+@table.swi("OS_Mouse")
 def mouse(machine: Machine, registers: Registers) -> None:
-    registers.r[:4] = read_mouse(machine)
+    registers.r[:4] = machine.mouse.read()
 
 
-@os_byte(106)
+@table.os_byte(106)
 def select_pointer(machine: Machine, registers: Registers) -> None:
     registers.r[1], machine.mouse.pointer = machine.mouse.pointer, registers.r[1] & 0x7F
 
 
-@command("Pointer", "[0|1]")
+@table.command("Pointer", "[0|1]")
 def pointer(machine: Machine, tail: str) -> None:
     """Turns the pointer on or off."""
     machine.mouse.pointer = int(read_numbers(tail, 0, 1) != [0])
 
 
-@os_word(21)
+@table.os_word(21)
 def control_mouse(machine: Machine, registers: Registers) -> None:
     """The pointer is the host's, so it keeps its own shape and speed."""
     block, memory = registers.r[1], machine.memory
     reason = memory.read_byte(block)
     if reason == _BOUNDS:
-        confine_mouse(machine, *struct.unpack("<4h", memory.read(block + 1, 8)))
+        machine.mouse.confine(*struct.unpack("<4h", memory.read(block + 1, 8)))
     elif reason in (_SET_MOUSE, _SET_POINTER):
-        place_mouse(machine, *struct.unpack("<2h", memory.read(block + 1, 4)))
+        machine.mouse.place(*struct.unpack("<2h", memory.read(block + 1, 4)))
     elif reason in (_READ_MOUSE, _READ_POINTER):
-        x, y, _, _ = read_mouse(machine, buttons=False)
+        x, y, _, _ = machine.mouse.read(buttons=False)
         memory.write(block + 1, struct.pack("<2H", x & 0xFFFF, y & 0xFFFF))
     elif reason not in (_SHAPE, _MULTIPLIERS):
         raise unsupported(f"OS_Word 21,{reason}")
 
 
-@swi(*(f"Hourglass_{name}" for name in ("On", "Off", "Smash", "Start", "Percentage", "LEDs", "Colours")))
+@table.swi(
+    *(f"Hourglass_{name}" for name in ("On", "Off", "Smash", "Start", "Percentage", "LEDs", "Colours"))
+)
 def hourglass(machine: Machine, registers: Registers) -> None:
     """The host's pointer is left as it is."""

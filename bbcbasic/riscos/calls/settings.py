@@ -1,15 +1,17 @@
 """OS_Byte, OS_Word and *FX themselves, and the OS_Bytes that only read or keep a setting."""
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import OsFault, unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import APPLICATION_BASE
 from bbcbasic.machine.settings import FIRST_SETTING, Setting
 from bbcbasic.riscos.calls.help import VERSION
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.screen.mode_selectors import described_mode
-from bbcbasic.riscos.tables import OS_BYTES, OS_WORDS, Registers, command, os_byte, swi
+from bbcbasic.riscos.tables import Table
 from vdu import codes
+
+table = Table()
 
 _SHADOW = 114
 
@@ -26,10 +28,10 @@ _SETTERS = {
 }
 
 
-@swi("OS_Byte")
+@table.swi("OS_Byte")
 def call_os_byte(machine: Machine, registers: Registers) -> None:
     number = registers.r[0] & 0xFF
-    if call := OS_BYTES.get(number):
+    if call := machine.calls.os_bytes.get(number):
         call(machine, registers)
     elif number >= FIRST_SETTING:
         _change_setting(machine, registers, number, registers.r[2])
@@ -38,27 +40,27 @@ def call_os_byte(machine: Machine, registers: Registers) -> None:
         raise OsFault.BAD_COMMAND(f"bbcrun has no OS_Byte or *FX {number}.")
 
 
-@swi("OS_Word")
+@table.swi("OS_Word")
 def call_os_word(machine: Machine, registers: Registers) -> None:
     number = registers.r[0] & 0xFF
-    if number not in OS_WORDS:
+    if number not in machine.calls.os_words:
         raise unsupported(f"OS_Word {number}")
-    OS_WORDS[number](machine, registers)
+    machine.calls.os_words[number](machine, registers)
 
 
-@command("FX", "<number> [[,]<r1> [[,]<r2>]]")
+@table.command("FX", "<number> [[,]<r1> [[,]<r2>]]")
 def fx(machine: Machine, tail: str) -> None:
     """Calls OS_Byte."""
     call_os_byte(machine, Registers(number & 0xFF for number in read_numbers(tail, 1, 3)))
 
 
-@command("Shadow", "[0|1]")
+@table.command("Shadow", "[0|1]")
 def shadow(machine: Machine, tail: str) -> None:
     """Makes later modes use the second screen bank, or with 1 the first again."""
     call_os_byte(machine, Registers([_SHADOW, *read_numbers(tail, 0, 1)]))
 
 
-@command("WimpMode", "<mode>")
+@table.command("WimpMode", "<mode>")
 def select_mode(machine: Machine, tail: str) -> None:
     """Changes the screen mode, given a number or a description such as X640 Y480 C256."""
     machine.write(bytes((codes.MODE, described_mode(tail))))
@@ -69,42 +71,42 @@ def _change_setting(machine: Machine, registers: Registers, number: int, bits_ke
     machine.settings[number] = (old & bits_kept ^ registers.r[1]) & 0xFF
     registers.r[1] = old
     if number == Setting.OUTPUT_STREAMS:
-        machine.route_output()
+        machine.output.reroute()
 
 
-@os_byte(*_SETTERS)
+@table.os_byte(*_SETTERS)
 def replace_setting(machine: Machine, registers: Registers) -> None:
     _change_setting(machine, registers, _SETTERS[registers.r[0] & 0xFF], 0)
 
 
-@os_byte(0)
+@table.os_byte(0)
 def identify(machine: Machine, registers: Registers) -> None:
     if not registers.r[1] & 0xFF:
         raise BasicError(0xF7, VERSION)
     registers.r[1] = 6
 
 
-@os_byte(130)
+@table.os_byte(130)
 def read_high_address(machine: Machine, registers: Registers) -> None:
     registers.r[1:3] = 0xFF, 0xFF
 
 
-@os_byte(131)
+@table.os_byte(131)
 def read_high_water_mark(machine: Machine, registers: Registers) -> None:
-    registers.r[1:3] = 0, APPLICATION_BASE >> 8
+    registers.r[1:3] = 0, machine.memory.map.application >> 8
 
 
-@os_byte(7, 8, 13, 14, 17, 118, 123, 137, 140, 147, 149, 151, 154, 155, 156, 162)
+@table.os_byte(7, 8, 13, 14, 17, 118, 123, 137, 140, 147, 149, 151, 154, 155, 156, 162)
 def set_missing_hardware(machine: Machine, registers: Registers) -> None:
     """Baud rates, events, lights, the cassette, the I/O pages and CMOS memory: nothing is there to change."""
 
 
-@os_byte(146, 148, 150, 161)
+@table.os_byte(146, 148, 150, 161)
 def read_missing_hardware(machine: Machine, registers: Registers) -> None:
     registers.r[2] = 0
 
 
-@os_byte(70, 71)
+@table.os_byte(70, 71)
 def read_country_or_alphabet(machine: Machine, registers: Registers) -> None:
     """They are always the UK and Latin-1."""
     r = registers.r

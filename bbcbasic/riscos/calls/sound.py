@@ -2,13 +2,16 @@
 
 import struct
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import BadSyntax, unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.sound.channels import VOICES
 from bbcbasic.riscos.calls.results import print_line
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.swi_names import SWI_NUMBERS
-from bbcbasic.riscos.tables import Registers, command, os_word, swi
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _OFF, _ON = 1, 2
 
@@ -18,34 +21,34 @@ def _unpack(first: int, second: int) -> tuple[int, int, int, int]:
     return first & 0xFFFF, first >> 16, second & 0xFFFF, second >> 16
 
 
-@os_word(7)
+@table.os_word(7)
 def sound_by_block(machine: Machine, registers: Registers) -> None:
     machine.sound.queue(*struct.unpack("<4H", machine.memory.read(registers.r[1], 8)))
 
 
-@os_word(8)
+@table.os_word(8)
 def envelope_by_block(machine: Machine, registers: Registers) -> None:
     machine.sound.define_envelope(machine.memory.read(registers.r[1], 14))
 
 
-@swi("Sound_Control")
+@table.swi("Sound_Control")
 def control(machine: Machine, registers: Registers) -> None:
     machine.sound.play_now(*registers.r[:4])
 
 
-@swi("Sound_ControlPacked")
+@table.swi("Sound_ControlPacked")
 def control_packed(machine: Machine, registers: Registers) -> None:
     machine.sound.play_now(*_unpack(*registers.r[:2]))
 
 
-@swi("Sound_Configure")
+@table.swi("Sound_Configure")
 def configure(machine: Machine, registers: Registers) -> None:
     old = machine.sound.channel_count
     machine.sound.set_channel_count(registers.r[0])
     registers.r[:5] = old, 208, 48, 0, 0  # the buffer's length and the sample period at power on
 
 
-@swi("Sound_Enable", "Sound_Speaker")
+@table.swi("Sound_Enable", "Sound_Speaker")
 def enable(machine: Machine, registers: Registers) -> None:
     old = _ON if machine.sound.enabled else _OFF
     if registers.r[0]:
@@ -53,7 +56,7 @@ def enable(machine: Machine, registers: Registers) -> None:
     registers.r[0] = old
 
 
-@swi("Sound_Stereo")
+@table.swi("Sound_Stereo")
 def stereo(machine: Machine, registers: Registers) -> None:
     r = registers.r
     old = machine.sound.channel(r[0]).stereo
@@ -61,14 +64,14 @@ def stereo(machine: Machine, registers: Registers) -> None:
     r[1] = old
 
 
-@swi("Sound_Volume")
+@table.swi("Sound_Volume")
 def volume(machine: Machine, registers: Registers) -> None:
     old = machine.sound.volume
     machine.sound.set_volume(registers.r[0])
     registers.r[0] = old
 
 
-@swi("Sound_AttachVoice")
+@table.swi("Sound_AttachVoice")
 def attach_voice(machine: Machine, registers: Registers) -> None:
     r = registers.r
     old = machine.sound.channel(r[0]).voice
@@ -76,18 +79,18 @@ def attach_voice(machine: Machine, registers: Registers) -> None:
     r[1] = old
 
 
-@swi("Sound_AttachNamedVoice")
+@table.swi("Sound_AttachNamedVoice")
 def attach_named_voice(machine: Machine, registers: Registers) -> None:
     machine.sound.attach_voice(registers.r[0], machine.memory.read_string(registers.r[1]))
 
 
-@swi("Sound_QInit")
+@table.swi("Sound_QInit")
 def clear_schedule(machine: Machine, registers: Registers) -> None:
     machine.sound.clear_schedule()
     registers.r[0] = 0
 
 
-@swi("Sound_QSchedule")
+@table.swi("Sound_QSchedule")
 def schedule(machine: Machine, registers: Registers) -> None:
     r = registers.r
     if r[1] and r[1] & 0x5_FFFF != SWI_NUMBERS["Sound_ControlPacked"]:
@@ -96,19 +99,19 @@ def schedule(machine: Machine, registers: Registers) -> None:
     r[0] = 0
 
 
-@swi("Sound_QFree")
+@table.swi("Sound_QFree")
 def room_in_schedule(machine: Machine, registers: Registers) -> None:
     registers.r[0] = machine.sound.room_in_schedule()
 
 
-@swi("Sound_QTempo")
+@table.swi("Sound_QTempo")
 def tempo(machine: Machine, registers: Registers) -> None:
     old = machine.sound.bar.tempo
     machine.sound.set_tempo(registers.r[0])
     registers.r[0] = old
 
 
-@swi("Sound_QBeat")
+@table.swi("Sound_QBeat")
 def beat(machine: Machine, registers: Registers) -> None:
     """0 reads the beat. Anything else reads the bar's length, and all but -1 set it."""
     bar, length = machine.sound.bar, registers.r[0]
@@ -116,21 +119,21 @@ def beat(machine: Machine, registers: Registers) -> None:
     bar.set_length(length)
 
 
-@command("Sound", "<channel> <amplitude> <pitch> <duration>")
+@table.command("Sound", "<channel> <amplitude> <pitch> <duration>")
 def sound_command(machine: Machine, tail: str) -> None:
     """Plays a note now."""
     machine.sound.play_now(*read_numbers(tail, 4, 4))
 
 
-@command("QSound", "<channel> <amplitude> <pitch> <duration> <beat>")
+@table.command("QSound", "<channel> <amplitude> <pitch> <duration> <beat>")
 def schedule_command(machine: Machine, tail: str) -> None:
     """Plays a note on a beat."""
     *note, on_beat = read_numbers(tail, 5, 5)
     machine.sound.schedule(on_beat, *note)
 
 
-@command("Audio", "On|Off")
-@command("Speaker", "On|Off")
+@table.command("Audio", "On|Off")
+@table.command("Speaker", "On|Off")
 def audio_command(machine: Machine, tail: str) -> None:
     """Turns sound on or off."""
     state = tail.strip(" ").lower()
@@ -139,25 +142,25 @@ def audio_command(machine: Machine, tail: str) -> None:
     machine.sound.enable(state == "on")
 
 
-@command("Volume", "<1 to 127>")
+@table.command("Volume", "<1 to 127>")
 def volume_command(machine: Machine, tail: str) -> None:
     """Sets the loudness of all channels."""
     machine.sound.set_volume(*read_numbers(tail, 1, 1))
 
 
-@command("Stereo", "<channel> <-127 to 127>")
+@table.command("Stereo", "<channel> <-127 to 127>")
 def stereo_command(machine: Machine, tail: str) -> None:
     """Places a channel between left and right."""
     machine.sound.set_stereo(*read_numbers(tail, 2, 2))
 
 
-@command("Tempo", "<tempo>")
+@table.command("Tempo", "<tempo>")
 def tempo_command(machine: Machine, tail: str) -> None:
     """Sets the beat's speed; &1000 is a beat each centisecond."""
     machine.sound.set_tempo(*read_numbers(tail, 1, 1))
 
 
-@command("ChannelVoice", "<channel> <voice>")
+@table.command("ChannelVoice", "<channel> <voice>")
 def voice_command(machine: Machine, tail: str) -> None:
     """Gives a channel a voice, by its number or name."""
     words = tail.split()
@@ -167,7 +170,7 @@ def voice_command(machine: Machine, tail: str) -> None:
     machine.sound.attach_voice(read_numbers(words[0], 1, 1)[0], voice)
 
 
-@command("Voices")
+@table.command("Voices")
 def list_voices(machine: Machine, tail: str) -> None:
     """Lists the voices, and the channels that have them."""
     channels = list(enumerate(machine.sound.channels))[1:]

@@ -3,6 +3,7 @@
 import struct
 from datetime import datetime
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.clock import FRAME
 from bbcbasic.machine.errors import OsFault, unsupported
 from bbcbasic.machine.machine import Machine
@@ -10,7 +11,10 @@ from bbcbasic.machine.memory import RESULT_TEXT
 from bbcbasic.machine.settings import Setting
 from bbcbasic.riscos import dates
 from bbcbasic.riscos.calls.results import give_text, print_line
-from bbcbasic.riscos.tables import Registers, command, os_byte, os_word, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _ORDINALS = struct.Struct("<9i")
 
@@ -23,17 +27,17 @@ def write_five_bytes(machine: Machine, address: int, centiseconds: int) -> None:
     machine.memory.write(address, (centiseconds & dates.FIVE_BYTES).to_bytes(5, "little"))
 
 
-@swi("OS_ReadMonotonicTime")
+@table.swi("OS_ReadMonotonicTime")
 def read_monotonic_time(machine: Machine, registers: Registers) -> None:
     registers.r[0] = machine.clock.centiseconds()
 
 
-@os_byte(19)
+@table.os_byte(19)
 def wait_for_vsync(machine: Machine, registers: Registers) -> None:
     machine.wait_for_vsync()
 
 
-@os_byte(Setting.VSYNC_COUNTER)
+@table.os_byte(Setting.VSYNC_COUNTER)
 def read_vsync_counter(machine: Machine, registers: Registers) -> None:
     """It counts down. The setting holds the difference that a program has made to it."""
     r = registers.r
@@ -44,27 +48,27 @@ def read_vsync_counter(machine: Machine, registers: Registers) -> None:
     r[1:3] = old, 0
 
 
-@os_word(1)
+@table.os_word(1)
 def read_system_clock(machine: Machine, registers: Registers) -> None:
     write_five_bytes(machine, registers.r[1], machine.clock.system_clock)
 
 
-@os_word(2)
+@table.os_word(2)
 def set_system_clock(machine: Machine, registers: Registers) -> None:
     machine.clock.system_clock = _read_five_bytes(machine, registers.r[1])
 
 
-@os_word(3)
+@table.os_word(3)
 def read_interval_timer(machine: Machine, registers: Registers) -> None:
     write_five_bytes(machine, registers.r[1], machine.clock.interval_timer)
 
 
-@os_word(4)
+@table.os_word(4)
 def set_interval_timer(machine: Machine, registers: Registers) -> None:
     machine.clock.interval_timer = _read_five_bytes(machine, registers.r[1])
 
 
-@os_word(14)
+@table.os_word(14)
 def read_real_time(machine: Machine, registers: Registers) -> None:
     """Reason 0 gives text, 1 binary-coded decimal, and 3 five bytes."""
     block, clock, memory = registers.r[1], machine.clock, machine.memory
@@ -81,7 +85,7 @@ def read_real_time(machine: Machine, registers: Registers) -> None:
         raise unsupported(f"OS_Word 14,{reason}")
 
 
-@os_word(15)
+@table.os_word(15)
 def set_real_time(machine: Machine, registers: Registers) -> None:
     block = registers.r[1]
     length = machine.memory.read_byte(block)
@@ -91,7 +95,7 @@ def set_real_time(machine: Machine, registers: Registers) -> None:
         dates.set_date(machine.clock, machine.memory.read(block + 1, length).decode("latin-1"))
 
 
-@command("Time")
+@table.command("Time")
 def show_time(machine: Machine, tail: str) -> None:
     """Prints the date and time."""
     print_line(machine, dates.format_date(machine.clock.date + machine.clock.zone, dates.TIME_STRING))
@@ -105,45 +109,45 @@ def _convert(machine: Machine, r: list[int], first: int, template: str) -> None:
 
 
 def _standard_format(machine: Machine) -> str:
-    return machine.variables.get("Sys$DateFormat") or dates.STANDARD_FORMAT
+    return machine.part(SystemVariables).get("Sys$DateFormat") or dates.STANDARD_FORMAT
 
 
-@swi("OS_ConvertDateAndTime")
+@table.swi("OS_ConvertDateAndTime")
 def convert(machine: Machine, registers: Registers) -> None:
     _convert(machine, registers.r, 0, machine.memory.read_string(registers.r[3], b"\0\r"))
 
 
-@swi("OS_ConvertStandardDateAndTime")
+@table.swi("OS_ConvertStandardDateAndTime")
 def convert_standard(machine: Machine, registers: Registers) -> None:
     _convert(machine, registers.r, 0, _standard_format(machine))
 
 
-@swi("Territory_ConvertDateAndTime")
+@table.swi("Territory_ConvertDateAndTime")
 def territory_convert(machine: Machine, registers: Registers) -> None:
     _convert(machine, registers.r, 1, machine.memory.read_string(registers.r[4], b"\0\r"))
 
 
-@swi("Territory_ConvertStandardDateAndTime")
+@table.swi("Territory_ConvertStandardDateAndTime")
 def territory_convert_standard(machine: Machine, registers: Registers) -> None:
     _convert(machine, registers.r, 1, dates.STANDARD_FORMAT)
 
 
-@swi("Territory_ConvertStandardDate")
+@table.swi("Territory_ConvertStandardDate")
 def territory_convert_date(machine: Machine, registers: Registers) -> None:
     _convert(machine, registers.r, 1, "%dy-%m3-%ce%yr")
 
 
-@swi("Territory_ConvertStandardTime")
+@table.swi("Territory_ConvertStandardTime")
 def territory_convert_time(machine: Machine, registers: Registers) -> None:
     _convert(machine, registers.r, 1, "%24:%mi:%se")
 
 
-@swi("Territory_ConvertTimeToOrdinals")
+@table.swi("Territory_ConvertTimeToOrdinals")
 def time_to_ordinals(machine: Machine, registers: Registers) -> None:
     _write_ordinals(machine, registers.r, machine.clock.zone)
 
 
-@swi("Territory_ConvertTimeToUTCOrdinals")
+@table.swi("Territory_ConvertTimeToUTCOrdinals")
 def time_to_utc_ordinals(machine: Machine, registers: Registers) -> None:
     _write_ordinals(machine, registers.r, 0)
 
@@ -155,7 +159,7 @@ def _write_ordinals(machine: Machine, r: list[int], zone: int) -> None:
     machine.memory.write(r[2], _ORDINALS.pack(*ordinals))
 
 
-@swi("Territory_ConvertOrdinalsToTime")
+@table.swi("Territory_ConvertOrdinalsToTime")
 def ordinals_to_time(machine: Machine, registers: Registers) -> None:
     r = registers.r
     hundredths, second, minute, hour, day, month, year = struct.unpack("<7i", machine.memory.read(r[2], 28))
@@ -166,7 +170,7 @@ def ordinals_to_time(machine: Machine, registers: Registers) -> None:
     write_five_bytes(machine, r[1], dates.from_datetime(moment) + hundredths - machine.clock.zone)
 
 
-@swi("Territory_ReadCurrentTimeZone")
+@table.swi("Territory_ReadCurrentTimeZone")
 def read_time_zone(machine: Machine, registers: Registers) -> None:
     machine.memory.write_string(RESULT_TEXT, dates.zone_name(machine.clock.zone))
     registers.r[:2] = RESULT_TEXT, machine.clock.zone

@@ -5,9 +5,12 @@ from collections.abc import Callable
 from functools import cmp_to_key
 from typing import Any
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.tables import Registers, swi
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _MOVE_OBJECTS, _MAKE_POINTERS = 1 << 31, 1 << 30
 _UNSIGNED = 0xFFFF_FFFF
@@ -15,13 +18,13 @@ _UNSIGNED = 0xFFFF_FFFF
 _KEY_LENGTH = 64  # Any number of pointers may lead into one long string, so only its start is kept.
 
 
-@swi("OS_HeapSort")
+@table.swi("OS_HeapSort")
 def heap_sort(machine: Machine, registers: Registers) -> None:
     r = registers.r
     _sort(machine, r, r[1] & 0x1FFF_FFFF, r[1])
 
 
-@swi("OS_HeapSort32")
+@table.swi("OS_HeapSort32")
 def heap_sort_32(machine: Machine, registers: Registers) -> None:
     r = registers.r
     _sort(machine, r, r[1], r[7])
@@ -65,7 +68,7 @@ def _sort(machine: Machine, r: list[int], array: int, options: int) -> None:
         memory.write(objects, b"".join(memory.read(word, size) for word in words))
 
 
-@swi("OS_CRC")
+@table.swi("OS_CRC")
 def checksum(machine: Machine, registers: Registers) -> None:
     """CRC-16/ARC, going on from R0, of every R3th byte from R1 up to R2."""
     crc, start, end, step = registers.r[:4]

@@ -2,32 +2,37 @@
 
 import re
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import BadSyntax, OsFault
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import CONTROL_CODES, RESULT_TEXT
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer, print_line
 from bbcbasic.riscos.shell import gstrans
 from bbcbasic.riscos.shell.expressions import evaluate
-from bbcbasic.riscos.shell.variables import Kind, not_found
-from bbcbasic.riscos.tables import Registers, command, swi
+from bbcbasic.riscos.shell.variables import Kind, SystemVariables, not_found
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _EXPANDED, _LITERAL = 3, 4  # types that are asked for, but never stored
 _LONGEST_NAME = 255
 _NAME_ENDS = CONTROL_CODES + b" "
 
 
-@swi("OS_ReadVarVal")
+@table.swi("OS_ReadVarVal")
 def read_variable(machine: Machine, registers: Registers) -> None:
     """R3 is 0, or from the last call to go on to the next name. A negative R2 asks only for the length."""
     r, memory = registers.r, machine.memory
     pattern = memory.read_string_start(r[0], _LONGEST_NAME + 1, _NAME_ENDS)
     after = memory.read_string(r[3]).lower() if r[3] else ""
-    variable = next((v for v in machine.variables.matching(pattern) if v.name.lower() > after), None)
+    variable = next(
+        (v for v in machine.part(SystemVariables).matching(pattern) if v.name.lower() > after), None
+    )
     size, r[2] = r[2], 0
     if variable is None:
         raise not_found(pattern)
     if r[4] == _EXPANDED:
-        value, r[4] = machine.variables.expand(variable).encode("latin-1"), int(Kind.STRING)
+        value, r[4] = machine.part(SystemVariables).expand(variable).encode("latin-1"), int(Kind.STRING)
     elif variable.kind is Kind.NUMBER:
         value, r[4] = int(variable.text).to_bytes(4, "little", signed=True), int(Kind.NUMBER)
     else:
@@ -41,9 +46,9 @@ def read_variable(machine: Machine, registers: Registers) -> None:
     r[2] = len(value)
 
 
-@swi("OS_SetVarVal")
+@table.swi("OS_SetVarVal")
 def set_variable(machine: Machine, registers: Registers) -> None:
-    r, memory, variables = registers.r, machine.memory, machine.variables
+    r, memory, variables = registers.r, machine.memory, machine.part(SystemVariables)
     name = memory.read_string_start(r[0], _LONGEST_NAME + 1, _NAME_ENDS)
     if r[2] < 0:
         found = variables.matching(name)
@@ -66,12 +71,12 @@ def set_variable(machine: Machine, registers: Registers) -> None:
         raise OsFault.BAD_VARIABLE_TYPE()
 
 
-@swi("OS_GSTrans")
+@table.swi("OS_GSTrans")
 def translate(machine: Machine, registers: Registers) -> None:
     r = registers.r
     text, end = gstrans.translate(
         machine.memory.read_string(r[0], LINE_ENDS),
-        machine.variables.get,
+        machine.part(SystemVariables).get,
         quotes=not r[2] & 1 << 31,
         bars=not r[2] & 1 << 30,
         stop_at_space=bool(r[2] & 1 << 29),
@@ -83,10 +88,10 @@ def translate(machine: Machine, registers: Registers) -> None:
     r[2] = min(len(text), size)
 
 
-@swi("OS_EvaluateExpression")
+@table.swi("OS_EvaluateExpression")
 def evaluate_expression(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    value = evaluate(machine.memory.read_string(r[0], LINE_ENDS), machine.variables)
+    value = evaluate(machine.memory.read_string(r[0], LINE_ENDS), machine.part(SystemVariables))
     if isinstance(value, int):
         r[1:3] = 0, value
     else:
@@ -101,56 +106,56 @@ def _name_and_value(tail: str) -> tuple[str, str]:
     return name, value.lstrip(" ")
 
 
-@command("Set", "<name> <text>")
+@table.command("Set", "<name> <text>")
 def set_string(machine: Machine, tail: str) -> None:
     """Sets a system variable."""
     name, text = _name_and_value(tail)
-    machine.variables.set(name, machine.variables.translate(text))
+    machine.part(SystemVariables).set(name, machine.part(SystemVariables).translate(text))
 
 
-@command("SetEval", "<name> <expression>")
+@table.command("SetEval", "<name> <expression>")
 def set_evaluated(machine: Machine, tail: str) -> None:
     """Sets a system variable to an expression's value."""
     name, expression = _name_and_value(tail)
-    machine.variables.set(name, evaluate(expression, machine.variables))
+    machine.part(SystemVariables).set(name, evaluate(expression, machine.part(SystemVariables)))
 
 
-@command("SetMacro", "<name> <text>")
+@table.command("SetMacro", "<name> <text>")
 def set_macro(machine: Machine, tail: str) -> None:
     """Sets a system variable that is translated each time it is read."""
     name, text = _name_and_value(tail)
-    machine.variables.set(name, text, macro=True)
+    machine.part(SystemVariables).set(name, text, macro=True)
 
 
-@command("Unset", "<name>")
+@table.command("Unset", "<name>")
 def unset(machine: Machine, tail: str) -> None:
     """Deletes system variables."""
-    for variable in machine.variables.matching(_name_and_value(tail)[0]):
-        machine.variables.unset(variable.name)
+    for variable in machine.part(SystemVariables).matching(_name_and_value(tail)[0]):
+        machine.part(SystemVariables).unset(variable.name)
 
 
-@command("Show", "[<name>]")
+@table.command("Show", "[<name>]")
 def show(machine: Machine, tail: str) -> None:
     """Lists system variables."""
-    for name, kind, text in machine.variables.matching(tail.strip(" ") or "*"):
+    for name, kind, text in machine.part(SystemVariables).matching(tail.strip(" ") or "*"):
         label = "" if kind is Kind.STRING else f"({kind.name.title()})"
         print_line(machine, f"{name}{label} : {gstrans.printable(text)}")
 
 
-@command("Eval", "<expression>")
+@table.command("Eval", "<expression>")
 def show_value(machine: Machine, tail: str) -> None:
     """Prints an expression's value."""
-    value = evaluate(tail, machine.variables)
+    value = evaluate(tail, machine.part(SystemVariables))
     print_line(machine, f"Result is {'an integer' if isinstance(value, int) else 'a string'}, value {value}")
 
 
-@command("If", "<expression> Then <command> [Else <command>]")
+@table.command("If", "<expression> Then <command> [Else <command>]")
 def run_if(machine: Machine, tail: str) -> None:
     """Runs a command if an expression is not 0."""
     parts = re.fullmatch(r'((?:"[^"]*"|[^"])*?) then(?: (.*?))??(?: else (.*))?', tail, re.IGNORECASE)
     if not parts:
         raise BadSyntax
-    condition = evaluate(parts[1], machine.variables)
+    condition = evaluate(parts[1], machine.part(SystemVariables))
     if isinstance(condition, str):
         raise OsFault.NOT_AN_INTEGER()
     machine.oscli((parts[2] if condition else parts[3]) or "")

@@ -20,7 +20,9 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.dates import format_date
 from bbcbasic.riscos.files.arguments import words
 from bbcbasic.riscos.files.viewing import escaped, say
-from bbcbasic.riscos.tables import command
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _BOOT_OPTIONS = ("Off", "Load", "Run", "Exec")
 _DATE = "%24:%MI:%SE %DY-%M3-%CE%YR"
@@ -38,7 +40,7 @@ _MOST_COLUMNS = 4
 _GAP = "  "
 
 
-@command("Cat", "[<directory>]")
+@table.command("Cat", "[<directory>]")
 def cat(machine: Machine, tail: str) -> None:
     """List a directory, marking the BASIC programs and what a disc's !BOOT would run."""
     (name,) = words(tail, 0, 1)
@@ -52,37 +54,37 @@ def cat(machine: Machine, tail: str) -> None:
                 show_catalogue(machine, side.root)
 
 
-@command("Ex", "[<directory>]")
+@table.command("Ex", "[<directory>]")
 def ex(machine: Machine, tail: str) -> None:
     """List a directory with each file's type, date and size."""
     show_details(machine, _directory(machine.files, *words(tail, 0, 1)))
 
 
-@command("LCat")
+@table.command("LCat")
 def library_cat(machine: Machine, tail: str) -> None:
     """List the library directory."""
     show_catalogue(machine, machine.files.library)
 
 
-@command("LEx")
+@table.command("LEx")
 def library_ex(machine: Machine, tail: str) -> None:
     """List the library directory in detail."""
     show_details(machine, machine.files.library)
 
 
-@command("Info", "<object>")
+@table.command("Info", "<object>")
 def info(machine: Machine, tail: str) -> None:
     """Show the type, date and size of the files that match."""
     show_info(machine, *words(tail, 1, 1), exact=False)
 
 
-@command("FileInfo", "<object>")
+@table.command("FileInfo", "<object>")
 def file_info(machine: Machine, tail: str) -> None:
     """As *Info, with the exact time, and the size in hex."""
     show_info(machine, *words(tail, 1, 1), exact=True)
 
 
-@command("Free")
+@table.command("Free")
 def free(machine: Machine, tail: str) -> None:
     """Show how much more can be written."""
     say(machine, f"Bytes free {machine.files.free_space():,}")

@@ -1,4 +1,4 @@
-"""The star commands that move among directories and change files. Importing this enters all file commands."""
+"""The star commands that move among directories and change files."""
 
 import itertools
 
@@ -9,7 +9,6 @@ from bbcbasic.machine.filing.handles import check_size
 from bbcbasic.machine.filing.stamps import DATA, TEXT, Stamp
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.reading import read_line
-from bbcbasic.riscos.files import catalogue, copying, running, viewing  # noqa: F401
 from bbcbasic.riscos.files.arguments import (
     read_access,
     read_address,
@@ -18,25 +17,28 @@ from bbcbasic.riscos.files.arguments import (
     words,
 )
 from bbcbasic.riscos.files.os_file import load_file, memory_address, save_memory
-from bbcbasic.riscos.tables import command
+from bbcbasic.riscos.files.viewing import say
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 # Directories
 
 
-@command("Dir", "[<directory>]")
+@table.command("Dir", "[<directory>]")
 def select_directory(machine: Machine, tail: str) -> None:
     """Make a directory current. Alone, go to the root."""
     (name,) = words(tail, 0, 1)
     machine.files.change_directory(machine.files.directory(name or "$"))
 
 
-@command("Back")
+@table.command("Back")
 def back(machine: Machine, tail: str) -> None:
     """Return to the directory that was current before."""
     machine.files.change_directory(machine.files.previous)
 
 
-@command("Up", "[<levels>]")
+@table.command("Up", "[<levels>]")
 def up(machine: Machine, tail: str) -> None:
     """Make the directory above current."""
     (levels,) = words(tail, 0, 1)
@@ -45,48 +47,48 @@ def up(machine: Machine, tail: str) -> None:
     machine.files.change_directory(machine.files.directory(".".join("^" * int(levels or 1))))
 
 
-@command("Lib", "[<directory>]")
+@table.command("Lib", "[<directory>]")
 def select_library(machine: Machine, tail: str) -> None:
     """Choose a second directory for *Run to search."""
     (name,) = words(tail, 0, 1)
     machine.files.library = machine.files.directory(name or "$")
 
 
-@command("NoDir")
+@table.command("NoDir")
 def unset_directory(machine: Machine, tail: str) -> None:
     """Make the root current."""
     machine.files.change_directory(machine.files.directory("$"))
 
 
-@command("NoLib")
+@table.command("NoLib")
 def unset_library(machine: Machine, tail: str) -> None:
     """Make the root the library."""
     select_library(machine, "")
 
 
-@command("Mount", "[<drive>]")
-@command("Drive", "<drive>")
+@table.command("Mount", "[<drive>]")
+@table.command("Drive", "<drive>")
 def select_drive(machine: Machine, tail: str) -> None:
     """Go to the root of a drive. The second side of a DFS disc is drive 2."""
     (drive,) = words(tail, 0, 1)
     machine.files.change_directory(machine.files.directory(f":{drive.lstrip(':')}.$" if drive else "$"))
 
 
-@command("CDir", "<directory> [<size>]")
+@table.command("CDir", "<directory> [<size>]")
 def create_directory(machine: Machine, tail: str) -> None:
     """Make a directory."""
     machine.files.make_directory(words(tail, 1, 2)[0])
 
 
-@command("ADFS")
-@command("Disc")
-@command("Disk")
-@command("HostFS")
+@table.command("ADFS")
+@table.command("Disc")
+@table.command("Disk")
+@table.command("HostFS")
 def select_filing_system(machine: Machine, tail: str) -> None:
     """Select the filing system. There is only one, and it is selected."""
 
 
-@command("Opt", "[<option> [<value>]]")
+@table.command("Opt", "[<option> [<value>]]")
 def opt(machine: Machine, tail: str) -> None:
     """Accepted, with no effect: its messages, retries and boot option do not apply here."""
 
@@ -94,14 +96,14 @@ def opt(machine: Machine, tail: str) -> None:
 # Whole files
 
 
-@command("Load", "<filename> [<load address>]")
+@table.command("Load", "<filename> [<load address>]")
 def load(machine: Machine, tail: str) -> None:
     """Load a file into memory."""
     name, address = words(tail, 1, 2)
     load_file(machine, machine.files.existing_file(name), read_address(address) if address else None)
 
 
-@command("Save", "<filename> <start> <end> | +<length> [<exec address> [<load address>]]")
+@table.command("Save", "<filename> <start> <end> | +<length> [<exec address> [<load address>]]")
 def save(machine: Machine, tail: str) -> None:
     """Save part of memory as a file."""
     name, rest = split_word(tail)
@@ -112,7 +114,7 @@ def save(machine: Machine, tail: str) -> None:
     save_memory(machine, name, memory_address(start), end - start, stamp)
 
 
-@command("Create", "<filename> [<length> [<exec address> [<load address>]]]")
+@table.command("Create", "<filename> [<length> [<exec address> [<load address>]]]")
 def create(machine: Machine, tail: str) -> None:
     """Make a file of zeros."""
     name, length, execution, load = words(tail, 1, 4)
@@ -124,40 +126,40 @@ def create(machine: Machine, tail: str) -> None:
     machine.files.store(name, bytes(size), stamp)
 
 
-@command("Delete", "<object>")
+@table.command("Delete", "<object>")
 def delete(machine: Machine, tail: str) -> None:
     """Delete a file or an empty directory."""
     name = _one_name(tail)
     machine.files.delete(machine.files.existing(name))
 
 
-@command("Remove", "<object>")
+@table.command("Remove", "<object>")
 def remove(machine: Machine, tail: str) -> None:
     """As *Delete, with no error if there is nothing to delete."""
     if entry := machine.files.find(_one_name(tail)):
         machine.files.delete(entry)
 
 
-@command("Rename", "<object> <new name>")
+@table.command("Rename", "<object> <new name>")
 def rename(machine: Machine, tail: str) -> None:
     """Rename a file or directory, or move it to another directory."""
     machine.files.rename(*words(tail, 2, 2))
 
 
-@command("SetType", "<filename> <file type>")
+@table.command("SetType", "<filename> <file type>")
 def set_type(machine: Machine, tail: str) -> None:
     """Set a file's type, by name or in hex."""
     name, file_type = words(tail, 2, 2)
     machine.files.set_type(machine.files.existing_file(name), read_type(file_type))
 
 
-@command("Stamp", "<filename>")
+@table.command("Stamp", "<filename>")
 def stamp(machine: Machine, tail: str) -> None:
     """Date a file now."""
     machine.files.restamp(machine.files.existing_file(*words(tail, 1, 1)))
 
 
-@command("Access", "<object> [<attributes>]")
+@table.command("Access", "<object> [<attributes>]")
 def access(machine: Machine, tail: str) -> None:
     """Set attributes: L locked, W write, R read. With none, unlock."""
     pattern, attributes = words(tail, 1, 2)
@@ -175,14 +177,14 @@ def _one_name(tail: str) -> str:
 # Open files
 
 
-@command("Close")
-@command("Shut")
+@table.command("Close")
+@table.command("Shut")
 def close(machine: Machine, tail: str) -> None:
     """Close every file."""
     machine.files.close_all()
 
 
-@command("Spool", "[<filename>]")
+@table.command("Spool", "[<filename>]")
 def spool(machine: Machine, tail: str) -> None:
     """Copy all that is printed to a new file. Alone, stop doing so."""
     (name,) = words(tail, 0, 1)
@@ -191,7 +193,7 @@ def spool(machine: Machine, tail: str) -> None:
         machine.files.spool_to(machine.files.open_out(name, TEXT))
 
 
-@command("SpoolOn", "[<filename>]")
+@table.command("SpoolOn", "[<filename>]")
 def spool_on(machine: Machine, tail: str) -> None:
     """As *Spool, adding to the end of a file."""
     (name,) = words(tail, 0, 1)
@@ -200,13 +202,13 @@ def spool_on(machine: Machine, tail: str) -> None:
         machine.files.spool_to(_open_at_end(machine, name))
 
 
-@command("Build", "<filename>")
+@table.command("Build", "<filename>")
 def build(machine: Machine, tail: str) -> None:
     """Type lines into a new file, until Escape."""
     _type_into(machine, machine.files.open_out(words(tail, 1, 1)[0], TEXT))
 
 
-@command("Append", "<filename>")
+@table.command("Append", "<filename>")
 def append(machine: Machine, tail: str) -> None:
     """Type lines onto the end of a file, until Escape."""
     _type_into(machine, _open_at_end(machine, *words(tail, 1, 1)))
@@ -225,11 +227,11 @@ def _open_at_end(machine: Machine, name: str) -> int:
 def _type_into(machine: Machine, handle: int) -> None:
     try:
         for number in itertools.count(1):
-            viewing.say(machine, f"{number:4} ", end="")
+            say(machine, f"{number:4} ", end="")
             line = read_line(machine)
             if machine.acknowledge_escape() or line is None:
                 break
             machine.files.handles[handle].write(line.encode("latin-1") + b"\r")
     finally:
         machine.files.close(handle)
-    viewing.say(machine)
+    say(machine)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bbcbasic.machine import reading
 from bbcbasic.machine.errors import BadSyntax
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
@@ -13,13 +14,15 @@ from bbcbasic.machine.filing.volume import LOCKED, READ, WRITE, Entry, Place
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.arguments import read_options, split_word
 from bbcbasic.riscos.files.viewing import say
-from bbcbasic.riscos.tables import command
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 CONFIRM, DELETE, FORCE, NEWER, RECURSE, VERBOSE = "CDFNRV"
 _AGREED_TO_ALL = "quiet"
 
 
-@command("Copy", "<source> <destination> [<options>]")
+@table.command("Copy", "<source> <destination> [<options>]")
 def copy_command(machine: Machine, tail: str) -> None:
     """Copy files. Options: C confirm, D delete the source, F overwrite, N newer only, R recurse, V report."""
     source, tail = split_word(tail)
@@ -29,7 +32,7 @@ def copy_command(machine: Machine, tail: str) -> None:
     copy(machine, source, destination, read_options(tail, ""))
 
 
-@command("Wipe", "<object> [<options>]")
+@table.command("Wipe", "<object> [<options>]")
 def wipe_command(machine: Machine, tail: str) -> None:
     """Delete files, asking first. Options: ~C do not ask, F even if locked, R recurse, V report."""
     pattern, tail = split_word(tail)
@@ -145,7 +148,7 @@ def _children(machine: Machine, directory: Entry) -> list[Entry]:
 
 def _wipe(machine: Machine, entry: Entry, options: set[str]) -> None:
     files = machine.files
-    files.attend()
+    machine.check_in(grace=False)
     description = f"{'directory' if entry.is_directory else 'file'} {files.full_name(entry)}"
     if not _confirmed(machine, f"Delete {description}", options):
         return
@@ -178,7 +181,7 @@ def _confirmed(machine: Machine, question: str, options: set[str]) -> bool:
     if CONFIRM not in options or _AGREED_TO_ALL in options:
         return True
     say(machine, f"{question} (Y/N/Quiet) ? ", end="")
-    answer = chr(machine.read_key()).upper()
+    answer = chr(reading.read_key(machine)).upper()
     machine.raise_escape()
     agreed = answer in ("Y", "Q")
     say(machine, answer if agreed else "N")

@@ -2,6 +2,7 @@
 
 import struct
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.stamps import type_name
@@ -9,7 +10,9 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files import catalogue, copying
 from bbcbasic.riscos.files.arguments import read_access, read_type
 from bbcbasic.riscos.files.running import run_file
-from bbcbasic.riscos.tables import Registers, swi
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _OPTION_BITS = {
     0: copying.RECURSE,
@@ -22,7 +25,7 @@ _OPTION_BITS = {
 _LARGEST_WORD = 2**31 - 1
 
 
-@swi("OS_FSControl")
+@table.swi("OS_FSControl")
 def os_fs_control(machine: Machine, registers: Registers) -> None:
     files, r = machine.files, registers.r
 

@@ -1,5 +1,6 @@
 """OS_File: whole files to and from memory, and their catalogue information."""
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
@@ -7,8 +8,11 @@ from bbcbasic.machine.filing.handles import check_size
 from bbcbasic.machine.filing.stamps import WORD, Stamp
 from bbcbasic.machine.filing.volume import Entry
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import signed
-from bbcbasic.riscos.tables import Registers, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+from bbcbasic.values.integers import wrap
+
+table = Table()
 
 NOTHING, FILE, DIRECTORY = 0, 1, 2
 UNTYPED, PLAIN_DIRECTORY, APPLICATION = -1, 0x1000, 0x2000
@@ -18,7 +22,7 @@ _PATH_VARIABLE_IN_R4 = (14, 15, 22)
 _BLOCK_SIZE = 1024
 
 
-@swi("OS_File")
+@table.swi("OS_File")
 def os_file(machine: Machine, registers: Registers) -> None:
     files, r = machine.files, registers.r
     reason = r[0] & 0xFF
@@ -69,7 +73,7 @@ def os_file(machine: Machine, registers: Registers) -> None:
 
 def memory_address(address: int) -> int:
     """&FFFFxxxx is how a BBC Micro program says &xxxx in the main processor."""
-    return address & 0xFFFF if address >> 16 & 0xFFFF == 0xFFFF else signed(address)
+    return address & 0xFFFF if address >> 16 & 0xFFFF == 0xFFFF else wrap(address)
 
 
 def load_file(machine: Machine, entry: Entry, address: int | None) -> None:
@@ -111,7 +115,7 @@ def _search(machine: Machine, name: str, r: list[int]) -> Entry | None:
     if reason in _PATH_IN_R4:
         path = machine.memory.read_string(r[4])
     elif reason in _PATH_VARIABLE_IN_R4:
-        path = machine.variables.get(machine.memory.read_string(r[4])) or ""
+        path = machine.part(SystemVariables).get(machine.memory.read_string(r[4])) or ""
     return find_on_path(machine, name, path)
 
 

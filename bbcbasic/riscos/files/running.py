@@ -12,12 +12,16 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import APPLICATION_BASE
 from bbcbasic.riscos.files.arguments import split_word, words
 from bbcbasic.riscos.files.viewing import type_file
-from bbcbasic.riscos.tables import command
+from bbcbasic.riscos.shell.command_line import substitute_arguments
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _DEEPEST_OBEY = 16
 
 
-@command("Run", "<filename> [<parameters>]")
+@table.command("Run", "<filename> [<parameters>]")
 def run_file(machine: Machine, line: str) -> None:
     """Run a file: BASIC, an Obey or Command script, or ARM code."""
     name, parameters = split_word(line)
@@ -52,7 +56,7 @@ def run_file(machine: Machine, line: str) -> None:
             )
 
 
-@command("Obey", "<filename> [<parameters>]")
+@table.command("Obey", "<filename> [<parameters>]")
 def obey(machine: Machine, tail: str) -> None:
     """Run the star commands in a file."""
     name, parameters = split_word(re.sub(r"(?i)^(?: *-c(?= ))?", "", tail))
@@ -61,7 +65,7 @@ def obey(machine: Machine, tail: str) -> None:
     _obey(machine, machine.files.existing_file(name), parameters)
 
 
-@command("BASIC", "[-chain | -quit] [<filename> [<parameters>]]")
+@table.command("BASIC", "[-chain | -quit] [<filename> [<parameters>]]")
 def basic(machine: Machine, tail: str) -> None:
     """Run a BASIC program. Alone, as in most !BOOT files, it does nothing: this is BASIC."""
     name, parameters = split_word(tail)
@@ -73,7 +77,7 @@ def basic(machine: Machine, tail: str) -> None:
         _chain(machine, machine.files.existing_program(name), parameters)
 
 
-@command("Exec", "[<filename>]")
+@table.command("Exec", "[<filename>]")
 def exec_file(machine: Machine, tail: str) -> None:
     """Take keys from a file until it ends. Alone, stop doing so."""
     (name,) = words(tail, 0, 1)
@@ -84,32 +88,33 @@ def exec_file(machine: Machine, tail: str) -> None:
 
 
 def _chain(machine: Machine, entry: Entry, parameters: str) -> None:
-    files = machine.files
-    if files.chain is None:
+    if machine.language is None:
         raise FileFault.CANNOT_RUN(entry.name, "BASIC is not running.")
-    name = files.full_name(entry)
+    name = machine.files.full_name(entry)
     machine.command_line = f'BASIC -quit "{name}" {parameters}'.rstrip()
-    files.chain(name)
+    machine.language.chain(name)
 
 
 def _call(machine: Machine, code: bytes, load: int, execution: int) -> None:
-    if machine.files.call is None:
+    if machine.language is None:
         raise FileFault.CANNOT_RUN("machine code", "BASIC is not running.")
     machine.memory.write(load, code)
-    machine.files.call(execution)
+    machine.language.call(execution)
+
+
+def _scripts_being_obeyed(machine: Machine) -> list[Entry]:
+    return []
 
 
 def _obey(machine: Machine, entry: Entry, parameters: str) -> None:
-    from bbcbasic.riscos.shell.command_line import substitute_arguments  # which imports this module
-
-    files = machine.files
-    if files.obey_depth >= _DEEPEST_OBEY:
+    files, scripts = machine.files, machine.part(_scripts_being_obeyed)
+    if len(scripts) >= _DEEPEST_OBEY:
         raise OsFault.TOO_COMPLEX(f"Obey files can run one another {_DEEPEST_OBEY} deep.")
     script = files.read(entry).decode("latin-1")
-    machine.variables.set("Obey$Dir", files.volume.spell(entry.place[:-1]))
-    files.obey_depth += 1
+    machine.part(SystemVariables).set("Obey$Dir", files.volume.spell(entry.place[:-1]))
+    scripts.append(entry)
     try:
         for line in files.attending(re.finditer("[^\n\r]+", script)):
             machine.oscli(substitute_arguments(line[0], parameters, append_unused=False))
     finally:
-        files.obey_depth -= 1
+        scripts.pop()

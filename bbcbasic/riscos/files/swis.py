@@ -1,9 +1,10 @@
-"""The SWIs on open files, and OS_GBPB's reading of directories. Importing this enters all file SWIs."""
+"""The SWIs on open files, and OS_GBPB's reading of directories."""
 
 import struct
 from collections.abc import Iterator
 from itertools import islice
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import OsFault, unsupported
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
@@ -12,7 +13,10 @@ from bbcbasic.machine.filing.volume import Entry, Place
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.fs_control import give_name
 from bbcbasic.riscos.files.os_file import find_on_path, object_kind, object_type
-from bbcbasic.riscos.tables import Registers, os_byte, swi
+from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 ADFS_NUMBER = 8
 """What a program that asks is told the filing system is. Below 4 would mean tape."""
@@ -23,7 +27,7 @@ _ERROR_IF_DIRECTORY, _ERROR_IF_ABSENT = 4, 8
 _READABLE, _WRITABLE, _UNALLOCATED = 1 << 6, 1 << 7, 1 << 11
 
 
-@swi("OS_Find")
+@table.swi("OS_Find")
 def os_find(machine: Machine, registers: Registers) -> None:
     files, r = machine.files, registers.r
     mode = r[0] & _OPEN_UP
@@ -36,7 +40,7 @@ def os_find(machine: Machine, registers: Registers) -> None:
         return
     path = machine.memory.read_string(r[2]) if r[0] & 3 in (_PATH, _PATH_VARIABLE) else ""
     if r[0] & 3 == _PATH_VARIABLE:
-        path = machine.variables.get(path) or ""
+        path = machine.part(SystemVariables).get(path) or ""
     entry = find_on_path(machine, name, path)
     if entry and not entry.is_directory:
         r[0] = files.open_entry(entry, writable=mode == _OPEN_UP and entry.writable)
@@ -46,19 +50,19 @@ def os_find(machine: Machine, registers: Registers) -> None:
         r[0] = 0
 
 
-@swi("OS_BGet")
+@table.swi("OS_BGet")
 def os_bget(machine: Machine, registers: Registers) -> None:
     byte = machine.files.handles[registers.r[1]].get()
     registers.carry = byte is None
     registers.r[0] = BYTE_AT_END if byte is None else byte
 
 
-@swi("OS_BPut")
+@table.swi("OS_BPut")
 def os_bput(machine: Machine, registers: Registers) -> None:
     machine.files.handles[registers.r[1]].write(bytes([registers.r[0] & 0xFF]))
 
 
-@swi("OS_Args")
+@table.swi("OS_Args")
 def os_args(machine: Machine, registers: Registers) -> None:
     files, r = machine.files, registers.r
     reason, handle = r[0], r[1]
@@ -92,7 +96,7 @@ def os_args(machine: Machine, registers: Registers) -> None:
             raise unsupported(f"OS_Args {reason}")
 
 
-@swi("OS_GBPB")
+@table.swi("OS_GBPB")
 def os_gbpb(machine: Machine, registers: Registers) -> None:
     match registers.r[0]:
         case 1 | 2 | 3 | 4:
@@ -107,23 +111,23 @@ def os_gbpb(machine: Machine, registers: Registers) -> None:
             raise unsupported(f"OS_GBPB {reason}")
 
 
-@os_byte(119)
+@table.os_byte(119)
 def close_exec_and_spool(machine: Machine, registers: Registers) -> None:
     machine.files.stop_exec()
     machine.files.stop_spool()
 
 
-@os_byte(127)
+@table.os_byte(127)
 def end_of_file(machine: Machine, registers: Registers) -> None:
     registers.r[1] = 0xFF if machine.files.handles[registers.r[1] & 0xFF].at_end else 0
 
 
-@os_byte(139)
+@table.os_byte(139)
 def set_options(machine: Machine, registers: Registers) -> None:
     """This is *Opt, which has no effect."""
 
 
-@os_byte(198, 199)
+@table.os_byte(198, 199)
 def exec_or_spool_handle(machine: Machine, registers: Registers) -> None:
     files, r = machine.files, registers.r
     is_exec = r[0] & 0xFF == 198

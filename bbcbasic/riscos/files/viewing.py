@@ -9,7 +9,9 @@ from bbcbasic.machine.filing.handles import OpenFile
 from bbcbasic.machine.filing.stamps import PNG
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.arguments import read_address, words
-from bbcbasic.riscos.tables import command
+from bbcbasic.riscos.tables import Table
+
+table = Table()
 
 _BLOCK = 4096
 _LINE_END = re.compile("\n\r|\r\n|\n|\r")
@@ -21,8 +23,7 @@ _DOTS = bytes(code if 32 <= code < 127 or code >= 160 else ord(".") for code in 
 def say(machine: Machine, text: str = "", end: str = "\n\r") -> None:
     """Print a line of a listing, which Escape or the time limit may cut short."""
     machine.write((text + end).encode("latin-1", "replace"))
-    if machine.attention:
-        machine.attend()
+    machine.check_in(grace=False)
 
 
 def escaped(text: str) -> str:
@@ -40,19 +41,19 @@ def reading(machine: Machine, name: str) -> Iterator[OpenFile]:
         files.close(handle)
 
 
-@command("Type", "<filename> [-TabExpand]")
+@table.command("Type", "<filename> [-TabExpand]")
 def type_file(machine: Machine, tail: str) -> None:
     """Show a text file."""
     _show_text(machine, tail, numbered=False)
 
 
-@command("List", "<filename> [-TabExpand]")
+@table.command("List", "<filename> [-TabExpand]")
 def list_file(machine: Machine, tail: str) -> None:
     """Show a text file with its lines numbered."""
     _show_text(machine, tail, numbered=True)
 
 
-@command("Print", "<filename>")
+@table.command("Print", "<filename>")
 def print_file(machine: Machine, tail: str) -> None:
     """Send a file to the VDU drivers, control codes and all."""
     (name,) = words(tail, 1, 1)
@@ -61,7 +62,7 @@ def print_file(machine: Machine, tail: str) -> None:
             say(machine, block.decode("latin-1"), end="")
 
 
-@command("Dump", "<filename> [<file offset> [<start address>]]")
+@table.command("Dump", "<filename> [<file offset> [<start address>]]")
 def dump(machine: Machine, tail: str) -> None:
     """Show a file in hex and as characters."""
     name, offset, address = words(tail, 1, 3)
@@ -80,7 +81,7 @@ def dump(machine: Machine, tail: str) -> None:
             say(machine, f"{start:08X} : {row.hex(' ').upper():{3 * width}}: {characters}")
 
 
-@command("ScreenSave", "<filename>")
+@table.command("ScreenSave", "<filename>")
 def screen_save(machine: Machine, tail: str) -> None:
     """Save the screen as a PNG picture."""
     (name,) = words(tail, 1, 1)

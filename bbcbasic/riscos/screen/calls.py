@@ -2,11 +2,14 @@
 
 from struct import pack, unpack
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.mode_selectors import mode_number
-from bbcbasic.riscos.tables import Registers, os_byte, os_word, swi
+from bbcbasic.riscos.tables import Table
 from vdu import MEMORY_SIZE, codes, selectable_mode
+
+table = Table()
 
 _GRAPHICS_EXTENSION = 242
 _LONGEST_DOT_PATTERN, _READ_DOT_PATTERN_LENGTH = 64, 65
@@ -15,19 +18,19 @@ _LONGEST_DOT_PATTERN, _READ_DOT_PATTERN_LENGTH = 64, 65
 # Drawing
 
 
-@swi("OS_Plot")
+@table.swi("OS_Plot")
 def plot(machine: Machine, registers: Registers) -> None:
     code, x, y = registers.r[:3]
     if 0 <= code <= 255:
         machine.write(pack("<BBHH", codes.PLOT, code, x & 0xFFFF, y & 0xFFFF))
 
 
-@swi("OS_SetECFOrigin")
+@table.swi("OS_SetECFOrigin")
 def set_pattern_origin(machine: Machine, registers: Registers) -> None:
     machine.vdu.set_pattern_origin(*registers.r[:2])
 
 
-@os_byte(163)
+@table.os_byte(163)
 def set_dot_pattern_length(machine: Machine, registers: Registers) -> None:
     length = registers.r[2] & 0xFF
     if registers.r[1] & 0xFF != _GRAPHICS_EXTENSION:
@@ -38,12 +41,12 @@ def set_dot_pattern_length(machine: Machine, registers: Registers) -> None:
         registers.r[1:3] = 0xC0 | machine.vdu.dot_length & 63, 0
 
 
-@swi("OS_RemoveCursors")
+@table.swi("OS_RemoveCursors")
 def remove_cursor(machine: Machine, registers: Registers) -> None:
     machine.vdu.remove_cursor(True)
 
 
-@swi("OS_RestoreCursors")
+@table.swi("OS_RestoreCursors")
 def restore_cursor(machine: Machine, registers: Registers) -> None:
     machine.vdu.remove_cursor(False)
 
@@ -51,32 +54,32 @@ def restore_cursor(machine: Machine, registers: Registers) -> None:
 # Reading
 
 
-@swi("OS_ReadPoint")
+@table.swi("OS_ReadPoint")
 def read_point(machine: Machine, registers: Registers) -> None:
     x, y = registers.r[:2]
     colour = machine.vdu.point(x, y)
     registers.r[2:5] = colour, machine.vdu.tint(x, y), -(colour < 0)
 
 
-@os_word(9)
+@table.os_word(9)
 def read_point_to_block(machine: Machine, registers: Registers) -> None:
     block = registers.r[1]
     machine.memory.write_byte(block + 4, machine.vdu.point(*unpack("<hh", machine.memory.read(block, 4))))
 
 
-@os_word(13)
+@table.os_word(13)
 def read_graphics_cursors(machine: Machine, registers: Registers) -> None:
     machine.memory.write(
         registers.r[1], pack("<4H", *(number & 0xFFFF for number in machine.vdu.last_points))
     )
 
 
-@os_byte(134, 165)
+@table.os_byte(134, 165)
 def read_text_cursor(machine: Machine, registers: Registers) -> None:
     registers.r[1:3] = machine.vdu.pos, machine.vdu.vpos
 
 
-@os_byte(135)
+@table.os_byte(135)
 def read_character(machine: Machine, registers: Registers) -> None:
     registers.r[1:3] = machine.vdu.character(), machine.vdu.mode
 
@@ -84,18 +87,18 @@ def read_character(machine: Machine, registers: Registers) -> None:
 # Characters
 
 
-@os_word(10)
+@table.os_word(10)
 def read_definition(machine: Machine, registers: Registers) -> None:
     block = registers.r[1]
     machine.memory.write(block + 1, machine.vdu.definition(machine.memory.read_byte(block)))
 
 
-@os_byte(20)
+@table.os_byte(20)
 def restore_ascii_shapes(machine: Machine, registers: Registers) -> None:
     machine.vdu.restore_font(range(codes.FIRST_CHARACTER, 128))
 
 
-@os_byte(25)
+@table.os_byte(25)
 def restore_shapes(machine: Machine, registers: Registers) -> None:
     """R1 picks a group of 32 codes, or 0 all of them."""
     group = registers.r[1] & 0xFF
@@ -107,7 +110,7 @@ def restore_shapes(machine: Machine, registers: Registers) -> None:
 # Modes and banks
 
 
-@swi("OS_ScreenMode")
+@table.swi("OS_ScreenMode")
 def screen_mode(machine: Machine, registers: Registers) -> None:
     reason, mode = registers.r[:2]
     if reason == 1:
@@ -118,7 +121,7 @@ def screen_mode(machine: Machine, registers: Registers) -> None:
         machine.write(bytes((codes.MODE, mode_number(machine.memory, mode))))
 
 
-@swi("OS_CheckModeValid")
+@table.swi("OS_CheckModeValid")
 def check_mode(machine: Machine, registers: Registers) -> None:
     asked = registers.r[0]
     substitute = selectable_mode(asked & ~128).number
@@ -127,28 +130,28 @@ def check_mode(machine: Machine, registers: Registers) -> None:
         registers.r[:2] = -1, substitute
 
 
-@os_byte(112)
+@table.os_byte(112)
 def draw_on_bank(machine: Machine, registers: Registers) -> None:
     screen = machine.vdu.memory
     number, registers.r[1] = registers.r[1] & 0xFF, screen.drawn_number
     screen.draw_on(number)
 
 
-@os_byte(113)
+@table.os_byte(113)
 def show_bank(machine: Machine, registers: Registers) -> None:
     screen = machine.vdu.memory
     number, registers.r[1] = registers.r[1] & 0xFF, screen.shown_number
     screen.show(number)
 
 
-@os_byte(114)
+@table.os_byte(114)
 def set_shadow(machine: Machine, registers: Registers) -> None:
     """With 0, every later mode uses bank 2."""
     vdu = machine.vdu
     vdu.always_shadow, registers.r[1] = not registers.r[1] & 0xFF, int(not vdu.always_shadow)
 
 
-@os_word(22)
+@table.os_word(22)
 def set_screen_start(machine: Machine, registers: Registers) -> None:
     which, address = unpack("<BI", machine.memory.read(registers.r[1], 5))
     if address < MEMORY_SIZE:
@@ -158,7 +161,7 @@ def set_screen_start(machine: Machine, registers: Registers) -> None:
             machine.vdu.memory.show_from(address)
 
 
-@os_byte(144)
+@table.os_byte(144)
 def adjust_picture(machine: Machine, registers: Registers) -> None:
     """*TV: there is no monitor on which to move the picture, or to interlace it."""
     registers.r[1:3] = 0, 1

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.dither import dither
-from bbcbasic.riscos.tables import Registers, os_word, swi
+from bbcbasic.riscos.tables import Table
 from vdu import FORMATS, MODES, Mode, Palette, PaletteKind, Rgb
+
+table = Table()
 
 _PRESENT = -1
 _PATTERN_BYTES = 32
@@ -40,12 +43,12 @@ def _palette_words(machine: Machine, logical: int, kind: int) -> tuple[int, int]
     return _to_word(first) | PaletteKind.FIRST_PHASE, _to_word(second) | PaletteKind.SECOND_PHASE
 
 
-@swi("OS_ReadPalette")
+@table.swi("OS_ReadPalette")
 def read_palette(machine: Machine, registers: Registers) -> None:
     registers.r[2:4] = _palette_words(machine, *registers.r[:2])
 
 
-@os_word(11)
+@table.os_word(11)
 def read_palette_to_block(machine: Machine, registers: Registers) -> None:
     block = registers.r[1]
     words = _palette_words(machine, machine.memory.read_byte(block), PaletteKind.BOTH_PHASES)
@@ -54,7 +57,7 @@ def read_palette_to_block(machine: Machine, registers: Registers) -> None:
     )
 
 
-@os_word(12)
+@table.os_word(12)
 def write_palette(machine: Machine, registers: Registers) -> None:
     machine.vdu.colour_map.set(*machine.memory.read(registers.r[1], 5))
 
@@ -62,7 +65,7 @@ def write_palette(machine: Machine, registers: Registers) -> None:
 # Colours as pixel values
 
 
-@swi("OS_SetColour")
+@table.swi("OS_SetColour")
 def set_colour(machine: Machine, registers: Registers) -> None:
     flags, value = registers.r[:2]
     vdu, side = machine.vdu, int(bool(flags & _BACKGROUND))
@@ -118,8 +121,8 @@ def _nearest_and_furthest(name: str) -> Callable[[Callable[[Machine, Registers, 
     """Provide a call, and its twin with Opp in the name."""
 
     def provide(call: Callable[[Machine, Registers, bool], None]) -> None:
-        swi(name.format(""))(lambda machine, registers: call(machine, registers, False))
-        swi(name.format("Opp"))(lambda machine, registers: call(machine, registers, True))
+        table.swi(name.format(""))(lambda machine, registers: call(machine, registers, False))
+        table.swi(name.format("Opp"))(lambda machine, registers: call(machine, registers, True))
 
     return provide
 
@@ -160,7 +163,7 @@ def return_pixel_for_mode(machine: Machine, registers: Registers, opposite: bool
     _, registers.r[0] = _best_in_mode(machine, registers, opposite)
 
 
-@swi("ColourTrans_SetColour")
+@table.swi("ColourTrans_SetColour")
 def set_pixel_value(machine: Machine, registers: Registers) -> None:
     r, vdu = registers.r, machine.vdu
     if r[3] & 0x200:
@@ -169,16 +172,16 @@ def set_pixel_value(machine: Machine, registers: Registers) -> None:
         vdu.set_graphics_value(r[3] >> 7 & 1, r[4], r[0])
 
 
-@swi("ColourTrans_GCOLToColourNumber")
+@table.swi("ColourTrans_GCOLToColourNumber")
 def gcol_to_pixel(machine: Machine, registers: Registers) -> None:
     registers.r[0] = _pixel_of_gcol(registers.r[0])
 
 
-@swi("ColourTrans_ColourNumberToGCOL")
+@table.swi("ColourTrans_ColourNumberToGCOL")
 def pixel_to_gcol(machine: Machine, registers: Registers) -> None:
     registers.r[0] = _gcol_of_pixel(registers.r[0])
 
 
-@swi("ColourTrans_InvalidateCache")
+@table.swi("ColourTrans_InvalidateCache")
 def invalidate_cache(machine: Machine, registers: Registers) -> None:
     """Colours are always matched against the palette as it is, so there is nothing to forget."""

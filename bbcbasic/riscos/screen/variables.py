@@ -2,10 +2,12 @@
 
 from struct import pack
 
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import SCREEN_BASE
-from bbcbasic.riscos.tables import Registers, os_byte, swi
-from vdu import MEMORY_SIZE, MODES, Mode, Vdu
+from bbcbasic.riscos.tables import Table
+from vdu import MEMORY_SIZE, MODES, Mode
+
+table = Table()
 
 _PRESENT_MODE = _END_OF_LIST = -1
 _TEXT_ONLY, _TELETEXT, _GAPS, _BBC_GAPS, _HIGH_RESOLUTION_MONO = 1, 2, 4, 8, 48
@@ -42,19 +44,19 @@ def mode_variables(mode: Mode) -> list[int]:
     ]
 
 
-def vdu_variables(vdu: Vdu) -> dict[int, int]:
-    memory = vdu.memory
+def vdu_variables(machine: Machine) -> dict[int, int]:
+    vdu, screen = machine.vdu, machine.memory.map.screen
     return {
         **dict(enumerate(mode_variables(vdu.display.mode))),
         **vdu.variables(),
-        148: SCREEN_BASE + memory.drawn_address,
-        149: SCREEN_BASE + memory.shown_address,
+        148: screen + vdu.memory.drawn_address,
+        149: screen + vdu.memory.shown_address,
         150: MEMORY_SIZE,
         161: max(MODES),
     }
 
 
-@swi("OS_ReadModeVariable")
+@table.swi("OS_ReadModeVariable")
 def read_mode_variable(machine: Machine, registers: Registers) -> None:
     number, variable = registers.r[:2]
     mode = machine.vdu.display.mode if number == _PRESENT_MODE else MODES.get(number & ~128)
@@ -64,9 +66,9 @@ def read_mode_variable(machine: Machine, registers: Registers) -> None:
         registers.r[2] = values[variable]
 
 
-@swi("OS_ReadVduVariables")
+@table.swi("OS_ReadVduVariables")
 def read_vdu_variables(machine: Machine, registers: Registers) -> None:
-    memory, values = machine.memory, vdu_variables(machine.vdu)
+    memory, values = machine.memory, vdu_variables(machine)
     wanted, results = registers.r[:2]
     while (number := memory.read_word(wanted)) != _END_OF_LIST:
         memory.write_word(results, values.get(number, 0))
@@ -75,7 +77,7 @@ def read_vdu_variables(machine: Machine, registers: Registers) -> None:
         results += 4
 
 
-@os_byte(160)
+@table.os_byte(160)
 def read_variable_bytes(machine: Machine, registers: Registers) -> None:
     """The windows and the origin, laid out as on a BBC Micro."""
     values = machine.vdu.variables()
@@ -84,7 +86,7 @@ def read_variable_bytes(machine: Machine, registers: Registers) -> None:
     registers.r[1:3] = layout[place : place + 2]
 
 
-@os_byte(117)
+@table.os_byte(117)
 def read_status(machine: Machine, registers: Registers) -> None:
     registers.r[1] = machine.vdu.status
 
@@ -96,27 +98,27 @@ def _exchange(registers: Registers, old: int) -> int:
     return new
 
 
-@os_byte(218)
+@table.os_byte(218)
 def bytes_awaited(machine: Machine, registers: Registers) -> None:
     """Negated. Writing 0 abandons a half-received command."""
     if _exchange(registers, -machine.vdu.awaited & 0xFF) == 0:
         machine.vdu.abandon_command()
 
 
-@os_byte(250)
+@table.os_byte(250)
 def drawn_bank(machine: Machine, registers: Registers) -> None:
     screen = machine.vdu.memory
     screen.drawn_number = _exchange(registers, screen.drawn_number)
     registers.r[2] = screen.shown_number
 
 
-@os_byte(251)
+@table.os_byte(251)
 def shown_bank(machine: Machine, registers: Registers) -> None:
     screen = machine.vdu.memory
     screen.shown_number = _exchange(registers, screen.shown_number)
 
 
-@os_byte(9, 10, 194, 195)
+@table.os_byte(9, 10, 194, 195)
 def flash_period(machine: Machine, registers: Registers) -> None:
     """9 and 195 are the first colour's. The lower numbers take no mask."""
     number, display = registers.r[0] & 0xFF, machine.vdu.display

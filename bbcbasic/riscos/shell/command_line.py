@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from bbcbasic.machine.calls import StarCommand
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
-from bbcbasic.machine.filing import TEXT
 from bbcbasic.machine.filing.handles import check_size
+from bbcbasic.machine.filing.stamps import TEXT
+from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.machine.settings import Setting
-from bbcbasic.riscos.files.running import run_file
-from bbcbasic.riscos.tables import COMMANDS, Command
-
-if TYPE_CHECKING:
-    from bbcbasic.machine.machine import Machine
+from bbcbasic.riscos.shell.variables import SystemVariables
 
 LONGEST_COMMAND = 1024
 _DEEPEST = 32  # commands within commands
@@ -47,7 +44,7 @@ _WORD = re.compile(r'"(?:[^"]|"")*"(?= |$)|[^ ]+')
 
 
 class CommandLine:
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._depth = 0
 
@@ -59,8 +56,8 @@ class CommandLine:
             raise OsFault.LINE_TOO_LONG()
         if self._depth >= _DEEPEST:
             raise OsFault.TOO_COMPLEX()
-        if self._depth and self._machine.attention:  # aliases and Obey files can go on for a long time
-            self._machine.attend()
+        if self._depth:  # aliases and Obey files can go on for a long time
+            self._machine.check_in(grace=False)
         self._depth += 1
         try:
             self._run_line(line)
@@ -73,7 +70,7 @@ class CommandLine:
                 self.run(line[: redirection.start()] + line[redirection.end() :])
         elif line.startswith("%"):
             self._run_command(line[1:])
-        elif (alias := self._machine.variables.get("Alias$" + line.split(" ")[0])) is not None:
+        elif (alias := self._machine.part(SystemVariables).get("Alias$" + line.split(" ")[0])) is not None:
             for command in re.split(r"[\r\n]", substitute_arguments(alias, line.partition(" ")[2])):
                 self.run(command)
         else:
@@ -84,7 +81,7 @@ class CommandLine:
             line = "Run " + line[1:]
         start = _COMMAND_NAME.match(line)
         assert start
-        command = find_command(start[1], abbreviated=bool(start[2]))
+        command = find_command(self._machine, start[1], abbreviated=bool(start[2]))
         tail = line[start.end() :]
         if command is None or (not start[2] and tail[:1] in ("/", "-", "!", ":")):
             self._run_file(line)
@@ -102,7 +99,7 @@ class CommandLine:
             error = self._machine.files.not_found(name)
             error.hint = f"*{name} belongs to BBC BASIC for Windows, SDL or Brandy, and not to RISC OS."
             raise error
-        run_file(self._machine, line)
+        self._machine.calls.commands["RUN"].action(self._machine, line)
 
     @contextmanager
     def _redirected(self, direction: str, name: str) -> Iterator[None]:
@@ -117,25 +114,25 @@ class CommandLine:
             check_size(len(output) + len(data))
             output.extend(data)
 
-        spool, streams = machine.spool, machine.settings[Setting.OUTPUT_STREAMS]
+        spool, streams = machine.output.spool, machine.settings[Setting.OUTPUT_STREAMS]
         machine.settings[Setting.OUTPUT_STREAMS] = 2
-        machine.spool = None if to_nowhere else gather
+        machine.output.spool_to(None if to_nowhere else gather)
         try:
             yield
         finally:
             machine.settings[Setting.OUTPUT_STREAMS] = streams
-            machine.spool = spool
+            machine.output.spool_to(spool)
         if not to_nowhere:
             machine.files.save(name, bytes(output), TEXT)
 
 
-def find_command(name: str, *, abbreviated: bool) -> Command | None:
-    name = name.upper()
+def find_command(machine: Machine, name: str, *, abbreviated: bool) -> StarCommand[Machine] | None:
+    name, commands = name.upper(), machine.calls.commands
     if not abbreviated:
-        return COMMANDS.get(name)
+        return commands.get(name)
     whole = () if name == "EX" else (name,)  # *EX. has always been *Exec
-    candidates = (*whole, *_PREFERRED, *sorted(COMMANDS))
-    return next((COMMANDS[full] for full in candidates if full.startswith(name) and full in COMMANDS), None)
+    candidates = (*whole, *_PREFERRED, *sorted(commands))
+    return next((commands[full] for full in candidates if full.startswith(name) and full in commands), None)
 
 
 def split_words(text: str) -> list[re.Match[str]]:

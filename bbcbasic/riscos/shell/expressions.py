@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.errors import OsFault
-from bbcbasic.machine.memory import signed
 from bbcbasic.riscos.numbers import read_unsigned
 from bbcbasic.riscos.shell.variables import SystemVariables
+from bbcbasic.values.integers import wrap
 
 Value: TypeAlias = int | str
 
@@ -67,12 +67,12 @@ def as_integer(value: Value) -> int:
         raise OsFault.NOT_AN_INTEGER() from None
     if end < len(text):
         raise OsFault.NOT_AN_INTEGER()
-    return signed(-number if text[0] == "-" else number)
+    return wrap(-number if text[0] == "-" else number)
 
 
 _UNARY: dict[str, Callable[[Value], Value]] = {
     "+": as_integer,
-    "-": lambda value: signed(-as_integer(value)),
+    "-": lambda value: wrap(-as_integer(value)),
     "NOT": lambda value: ~as_integer(value),
     "LEN": lambda value: len(str(value)),
     "STR": lambda value: str(as_integer(value)),
@@ -136,4 +136,4 @@ def _apply(name: str, left: Value, right: Value) -> Value:
         return -_COMPARISONS[name](a, b)
     if name in ("/", "MOD") and not b:
         raise OsFault.DIVISION_BY_ZERO()
-    return signed(_ON_INTEGERS[name](a, b))
+    return wrap(_ON_INTEGERS[name](a, b))

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.clock import Clock
 from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.riscos.dates import STANDARD_FORMAT, format_date
 from bbcbasic.riscos.shell import gstrans
@@ -40,10 +40,10 @@ def not_found(name: str) -> BasicError:
 class SystemVariables:
     """Names ignore case. Where one is looked up, * stands for any characters and # for one."""
 
-    def __init__(self, clock: Clock, function_keys: list[str], check_in: Callable[[], None]) -> None:
-        self._check_in = check_in
-        self._clock = clock
-        self._function_keys = function_keys
+    def __init__(self, machine: Machine) -> None:
+        self._check_in = machine.check_in
+        self._clock = machine.clock
+        self._function_keys = machine.keyboard.function_keys
         self._variables: dict[str, Variable] = {}
         self._depth = 0
         self._expansions = 0

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from bbcbasic.machine.memory import PAGE
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.editing.renumbering import computes_a_line_number
 from bbcbasic.program.tokens.image import Line
 from bbcbasic.program.tokens.keywords import TOKEN
@@ -62,7 +62,8 @@ class Survey:
 
         self._last_data = max((at for at, line in enumerate(self.program) if _is_data(line)), default=-1)
         self._counted_to = -1
-        self._addresses = range(PAGE, PAGE + program_size(lines))
+        page = ARCHIMEDES.memory_map.page
+        self._addresses = range(page, page + program_size(lines))
         for index, line in enumerate(self.program):
             self._survey_line(index, line)
         self._survey_assembly()

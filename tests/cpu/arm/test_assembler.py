@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from bbcbasic import BasicError, Session
 from bbcbasic.cpu.arm import encoding
-from bbcbasic.machine.memory import signed
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.syntax.assembler import parse_assembly
+from bbcbasic.values.integers import wrap
 
 PROGRAMS = Path(__file__).parents[3] / "programs"
 
@@ -108,7 +108,7 @@ def test_every_immediate_can_be_encoded(bits, rotation):
     def rotated(bits, rotation):
         return (bits >> 2 * rotation | bits << 32 - 2 * rotation) % 2**32
 
-    field = encoding.immediate(signed(rotated(bits, rotation)), errors_on=True)
+    field = encoding.immediate(wrap(rotated(bits, rotation)), errors_on=True)
     assert rotated(field & 255, field >> 8 & 15) == rotated(bits, rotation)
 
 

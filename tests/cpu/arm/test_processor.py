@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bbcbasic.cpu.arm.processor import Processor
+from bbcbasic.cpu.arm.processor import Arm2
 from bbcbasic.errors import BasicError, Halt
-from bbcbasic.machine.clock import Clock
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import MODULE_AREA, SCREEN_BASE
+from bbcbasic.machine.memory import MODULE_AREA
+from bbcbasic.models import ARCHIMEDES
 
+SCREEN_BASE = ARCHIMEDES.memory_map.screen
 CODE, AFTER, DATA = 0x9000, 0x9F80, 0xA800
 RETURN = 0xE1B0F00E  # MOVS PC,R14
 NOP = 0xE1A00000
@@ -32,9 +33,9 @@ def pack(values):
 
 class Computer:
     def __init__(self, **options):
-        self.machine = Machine(memory=2**16, **options)
+        self.machine = Machine(ARCHIMEDES, memory=2**16, **options)
         self.memory = self.machine.memory
-        self.processor = Processor(self.machine)
+        self.processor = Arm2(self.machine)
 
     def load(self, *code):
         self.memory.write(CODE, pack(code))
@@ -308,7 +309,7 @@ def test_code_may_acknowledge_escape_itself(computer, monkeypatch):
 
 
 def test_paced_code_takes_the_time_of_an_arm2():
-    computer = Computer(clock=Clock(pace="arm2"))
+    computer = Computer(pace="arm2")
     computer.load(0xE2500001, 0x1AFFFFFD, RETURN)  # five ticks a turn, at 8 MHz
     computer.call(80_000)
     assert computer.machine.clock.now() == pytest.approx(50_000, abs=2500)

@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from bbcbasic.frontends.terminal.decoding import Decoder, Key, Motion, Paste, Pointer, Report
 from bbcbasic.frontends.terminal.keys import TerminalKeys
+from bbcbasic.machine import reading
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 
 
 def sequence(name, text="", **details):
@@ -78,23 +80,23 @@ def test_late_replies_are_not_typing(reply):
 
 
 def test_a_key_is_held_for_a_moment_after_its_last_byte():
-    machine = Machine()
+    machine = Machine(ARCHIMEDES)
     keys = TerminalKeys(machine.keyboard)
     keys.take(Key("z", "z"), 1.0)
     keys.release_stale(1.14)
-    assert machine.inkey(-98) == -1
+    assert reading.inkey(machine, -98) == -1
     keys.release_stale(1.16)
-    assert machine.inkey(-98) == 0
+    assert reading.inkey(machine, -98) == 0
 
 
 def keys_read_in_three_seconds_of_holding(*, by_a_game):
-    machine = Machine()
+    machine = Machine(ARCHIMEDES)
     keys = TerminalKeys(machine.keyboard)
     keys.program_polls = by_a_game
     found = 0
     for n in range(90):
         keys.take(Key("4", "4"), 1 + n / 30)
-        found += machine.inkey(0) == ord("4")
+        found += reading.inkey(machine, 0) == ord("4")
     return found
 
 

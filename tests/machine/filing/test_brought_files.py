@@ -13,9 +13,14 @@ from oaknut import adfs
 
 from bbcbasic import BasicError, Session
 from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.machine.filing import DiscError, Files, is_disc_image
 from bbcbasic.machine.filing.discs import zips
+from bbcbasic.machine.filing.discs.formats import is_disc_image
+from bbcbasic.machine.filing.discs.images import read_image
+from bbcbasic.machine.filing.faults import DiscError
+from bbcbasic.machine.filing.files import Files
+from bbcbasic.machine.filing.kinds import load_program
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.prompt.loading import load_bytes
 
 INPUTS = Path(__file__).parents[2] / "inputs" / "discs"
@@ -25,13 +30,13 @@ LONG_PROGRAM = b"".join(b"\r\x00%c\x45\xf4" % n + b"%c" % (65 + n % 26) * 64 for
 
 def mount(path):
     assert is_disc_image(path)
-    return Files.on_disc(path, lambda notice: None)
+    return Files(disc=read_image(str(path), lambda notice: None))
 
 
 def run(path, name):
-    machine, text = Machine(files=mount(path)), bytearray()
+    machine, text = Machine(ARCHIMEDES, disc=mount(path).volume), bytearray()
     machine.host.show_text = text.extend
-    interpreter, found = Interpreter(machine), machine.files.load_program(name)
+    interpreter, found = Interpreter(machine), load_program(machine.files, name)
     load_bytes(interpreter, found.data, found.name)
     interpreter.run()
     return text.decode().strip()

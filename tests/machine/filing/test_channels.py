@@ -8,16 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.filing import Files
 from bbcbasic.machine.filing.discs.disc import Disc, Node
+from bbcbasic.machine.filing.files import Files
 from bbcbasic.machine.filing.volume import Side
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 from bbcbasic.runtime.channels import Channels
 
 
 @pytest.fixture
 def channels():
-    machine = Machine()
+    machine = Machine(ARCHIMEDES)
     yield Channels(machine)
     machine.close()
 
@@ -92,7 +93,7 @@ steps = st.tuples(st.sampled_from(["write", "read", "seek", "resize"]), st.integ
 @given(st.booleans(), st.lists(steps))
 def test_an_open_file_acts_as_bytes_and_a_pointer(tmp_path_factory, on_disc, script):
     disc = Disc(Node("$", read_children=tuple), [Side((), "", 0)], lambda: None)
-    files = Files(tmp_path_factory.mktemp("root"), volume=disc if on_disc else None)
+    files = Files(tmp_path_factory.mktemp("root"), disc=disc if on_disc else None)
     file = files.handles[files.open_out("f")]
     model, pointer = bytearray(), 0
     for action, n in script:

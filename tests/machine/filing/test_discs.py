@@ -11,8 +11,13 @@ from oaknut.dfs.formats import WATFORD_DFS_80T_SINGLE_SIDED
 from oaknut.file import Access
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.filing import DiscError, Files, quota
+from bbcbasic.machine.filing import quota
+from bbcbasic.machine.filing.discs.images import read_image
+from bbcbasic.machine.filing.faults import DiscError
+from bbcbasic.machine.filing.files import Files
+from bbcbasic.machine.filing.kinds import load_program
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 
 PROGRAM = b'\r\x00\x0a\x09\xf1"hi"\r\xff'
 CODE_6502 = b"\xa9\x41\x20\xee\xff\x60"
@@ -58,11 +63,11 @@ def make_adfs(name="E.adf"):
 
 def mount(path):
     notices = []
-    return Files.on_disc(path, notices.append), notices
+    return Files(disc=read_image(str(path), notices.append)), notices
 
 
 def printed(files, command):
-    machine, text = Machine(files=files), bytearray()
+    machine, text = Machine(ARCHIMEDES, disc=files.volume), bytearray()
     machine.host.show_text = text.extend
     machine.oscli(command)
     return text.decode("latin-1")
@@ -92,10 +97,11 @@ def test_names_on_both_sides_of_a_dfs_disc(name, data):
 
 
 def test_the_current_drive_and_directory_of_a_dfs_disc():
-    files, _ = mount(make_dfs())
-    printed(files, "DIR D")
+    machine = Machine(ARCHIMEDES, disc=mount(make_dfs())[0].volume)
+    files = machine.files
+    machine.oscli("DIR D")
     assert (bool(files.find("A/B")), files.find("MENU"), bool(files.find("$.MENU"))) == (True, None, True)
-    printed(files, "DRIVE 2")
+    machine.oscli("DRIVE 2")
     assert files.load("LONG").data == LONG[::-1]
     with pytest.raises(BasicError, match="Bad drive"):
         files.find(":1.LONG")
@@ -103,7 +109,7 @@ def test_the_current_drive_and_directory_of_a_dfs_disc():
 
 def test_a_program_on_the_second_side_finds_its_files_there():
     files, _ = mount(make_dfs())
-    files.load_program("back")
+    load_program(files, "back")
     assert files.load("LONG").data == LONG[::-1]
 
 

@@ -6,9 +6,11 @@ import pytest
 from file_rig import on_posix, put
 
 from bbcbasic import BasicError, Session
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.filing.volume import DEEPEST_PLACE
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.tables import Registers
+from bbcbasic.models import ARCHIMEDES
+from bbcbasic.riscos.swi_names import swi_number
 
 
 def host_calls(monkeypatch, action):
@@ -37,7 +39,7 @@ def test_reading_a_folder_while_files_change_is_linear(step, monkeypatch):
 def test_a_deep_name_is_linear(monkeypatch):
     def cost(depth):
         put({"d/" * depth + "f": b""})
-        files = Machine().files
+        files = Machine(ARCHIMEDES).files
         return host_calls(monkeypatch, lambda: files.existing("d." * depth + "f"))
 
     assert cost(60) < 2.3 * cost(30)
@@ -63,15 +65,14 @@ def test_depth_is_limited():
 )
 def test_a_long_job_keeps_heeding_escape_and_the_time_limit(job):
     put({f"d/f{n}": b"" for n in range(30)} | {"long": b"|\n" * 9999})
-    machine, registers, visits = Machine(), Registers(), []
+    machine, registers, visits = Machine(ARCHIMEDES), Registers(), []
 
-    def attend():
+    def serve():
         visits.append(0)
         if len(visits) == 20:
             raise BasicError(17, "Escape")
 
-    machine.attention, machine.attend = True, attend
-    machine.serve = lambda: None  # it would withdraw the call for attention
+    machine.attention, machine._serve = True, serve
     with pytest.raises(BasicError, match="Escape"):
         if isinstance(job, str):
             machine.oscli(job)
@@ -80,4 +81,4 @@ def test_a_long_job_keeps_heeding_escape_and_the_time_limit(job):
                 registers.r[number] = 0x9000 + 256 * number if isinstance(value, str) else value
                 if isinstance(value, str):
                     machine.memory.write_string(registers.r[number], value)
-            machine.swi(machine.swi_number(job[0]), registers)
+            machine.swi(swi_number(job[0]), registers)

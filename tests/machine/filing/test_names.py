@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.filing import BASIC, DATA, TEXT, Files
-from bbcbasic.machine.filing.stamps import Stamp
+from bbcbasic.machine.filing.files import Files, FilingHooks
+from bbcbasic.machine.filing.stamps import BASIC, DATA, TEXT, Stamp
 
 PROGRAM = b"\r\x00\x0a\x05\xe0\r\xff"
 
@@ -162,8 +162,9 @@ def test_a_program_outside_the_root_gets_a_hint_and_no_files():
 
 def test_variables_and_paths_in_names():
     make("lib/maths")
-    files = Files()
-    files.variable = {"Lib$Path": "<Where>.", "Where": "$.lib", "Loop$Path": "Loop:"}.get
+    files = Files(
+        hooks=FilingHooks(variable={"Lib$Path": "<Where>.", "Where": "$.lib", "Loop$Path": "Loop:"}.get)
+    )
     assert found(files, "Lib:maths") == found(files, "<Where>.maths") == "lib/maths"
     with pytest.raises(BasicError, match="not recognised"):
         files.find("Loop:x")

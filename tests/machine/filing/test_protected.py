@@ -11,7 +11,8 @@ from file_rig import make, on_posix, tree
 import bbcbasic
 import vdu
 from bbcbasic import BasicError, Session
-from bbcbasic.machine.filing import Files, sandbox
+from bbcbasic.machine.filing import sandbox
+from bbcbasic.machine.filing.files import Files
 
 WRITES = [
     'x=OPENOUT "{}"',

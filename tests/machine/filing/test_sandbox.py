@@ -10,14 +10,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.filing import Files, folder, handles
+from bbcbasic.machine.filing import folder, handles
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import ARCHIMEDES
 
 SECRET = "secret"
 
 
 @pytest.fixture
-def files():
+def machine():
     for path in ("root/sub", "root/.git", "outside", "root-2"):
         os.makedirs(path)
     for path in ("outside/file", "root-2/file", "root/.env", "root/sub/.env", "root/.git/config"):
@@ -34,11 +35,16 @@ def files():
     }
     for name, target in links.items() if os.name != "nt" else ():
         os.symlink(target, f"root/{name}")
-    files = Files("root")
+    machine = Machine(ARCHIMEDES, root="root")
     before = guarded()
-    yield files
-    files.close_all()
+    yield machine
+    machine.close()
     assert guarded() == before
+
+
+@pytest.fixture
+def files(machine):
+    return machine.files
 
 
 def guarded():
@@ -102,13 +108,12 @@ COMMANDS = [
     ("name", "message"),
     [(name, "outside the root") for name in OUTSIDE] + [(name, "hidden") for name in HIDDEN],
 )
-def test_every_way_to_use_a_name_refuses(files, tmp_path, name, message):
+def test_every_way_to_use_a_name_refuses(machine, files, tmp_path, name, message):
     if os.name == "nt" and name.lower().startswith(
         ("door", "link", "typed", "dangling", "twin", "peep", "git")
     ):
         pytest.skip("needs links")
     name = name.format(here=tmp_path)
-    machine = Machine(files=files)
     actions = [files.open_in, files.open_up, files.open_out, files.load, lambda name: files.save(name, b"x")]
     actions += [lambda name, command=command: machine.oscli(command.format(name)) for command in COMMANDS]
     for action in actions:
@@ -135,8 +140,7 @@ def test_what_cannot_be_reached_is_not_listed(files):
     assert [entry.name for entry in files.matching("*")] == ["plain", "sub"]
 
 
-def test_wiping_and_copying_everything_spares_what_is_guarded(files):
-    machine = Machine(files=files)
+def test_wiping_and_copying_everything_spares_what_is_guarded(machine):
     machine.oscli("Copy sub copy R")
     assert os.listdir("root/copy") == []
     machine.oscli("Wipe p* ~CRF")
@@ -172,13 +176,13 @@ def test_a_pipe_is_not_opened(files):
         files.open_in("pipe")
 
 
-def test_a_star_command_is_never_a_host_command(files):
+def test_a_star_command_is_never_a_host_command(machine):
     script = Path("root/script")
     script.write_text("#!/bin/sh\ntouch made\n")
     script.chmod(0o755)
     for command in ("touch made", "script", "Run script", "/script"):
         with pytest.raises(BasicError, match=r"not found|Cannot run"):
-            Machine(files=files).oscli(command)
+            machine.oscli(command)
     assert not list(Path().rglob("made"))
 
 
@@ -191,10 +195,10 @@ def test_open_files_are_limited_and_the_refused_one_is_not_emptied(files):
 
 
 @pytest.mark.parametrize("length", [handles.LARGEST_FILE + 1, 0x7FFFFFFF, -1])
-def test_file_size_is_limited(files, length):
+def test_file_size_is_limited(machine, files, length):
     file = files.handles[files.open_out("big")]
     create = f"Create other {length & 0xFFFFFFFF:X}"
-    for attempt in (file.resize, file.seek, lambda _: Machine(files=files).oscli(create)):
+    for attempt in (file.resize, file.seek, lambda _: machine.oscli(create)):
         with pytest.raises(BasicError, match="File too big"):
             attempt(length)
     assert os.path.getsize("root/big") == 0
@@ -275,8 +279,8 @@ def test_a_read_only_file_is_locked(files):
 
 
 @pytest.mark.parametrize("ending", [BasicError(18, "Division by zero"), KeyboardInterrupt()])
-def test_open_files_are_flushed_however_a_run_ends(files, ending):
-    with pytest.raises(type(ending)), Machine(files=files).running():
+def test_open_files_are_flushed_however_a_run_ends(machine, files, ending):
+    with pytest.raises(type(ending)), machine.running():
         files.handles[files.open_out("log")].write(b"so far")
         raise ending
     assert Path("root/log").read_text() == "so far"

@@ -8,15 +8,18 @@ import pytest
 from file_rig import make, on_posix, tree
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine import reading
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.tables import Registers
+from bbcbasic.models import ARCHIMEDES
+from bbcbasic.riscos.swi_names import swi_number
 
 BUFFER = 0xA000
 
 
 @pytest.fixture
 def machine():
-    machine = Machine()
+    machine = Machine(ARCHIMEDES)
     yield machine
     machine.close()
 
@@ -35,7 +38,7 @@ def sys(machine, name, *values):
         registers.r[number] = 0x9000 + 256 * number if isinstance(value, str) else value
         if isinstance(value, str):
             machine.memory.write_string(registers.r[number], value)
-    machine.swi(machine.swi_number(name), registers)
+    machine.swi(swi_number(name), registers)
     return registers.r
 
 
@@ -217,7 +220,7 @@ def test_exec_comes_before_the_keyboard_and_closes_itself(machine):
     make(keys=b"ab")
     machine.keyboard.use_script("c")
     star(machine, "EXEC keys")
-    assert bytes(machine.read_key() for _ in range(3)) == b"abc"
+    assert bytes(reading.read_key(machine) for _ in range(3)) == b"abc"
     assert machine.files.handles == {}
 
 

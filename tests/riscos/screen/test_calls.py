@@ -7,8 +7,10 @@ import pytest
 from vdu_streams import POINT, RECTANGLE, after, plot, shape, tab, vdu23
 
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.tables import Registers
+from bbcbasic.models import ARCHIMEDES
+from bbcbasic.riscos.swi_names import swi_number
 from vdu import Vdu
 
 BLOCK = 0x10000
@@ -16,14 +18,14 @@ ORANGE, NAVY = 0x0088FF00, 0x88000000
 
 
 def machine_in(mode):
-    machine = Machine()
+    machine = Machine(ARCHIMEDES)
     machine.write(bytes([22, mode]))
     return machine
 
 
 def call(machine, name, *values):
     registers = Registers(values)
-    machine.swi(machine.swi_number(name), registers)
+    machine.swi(swi_number(name), registers)
     return registers
 
 

@@ -16,7 +16,7 @@ from bbcbasic.riscos.shell.command_line import find_command
 )
 def test_abbreviations(start, name):
     Rig().oscli("")
-    assert find_command(start, abbreviated=True).name == name
+    assert find_command(Rig(), start, abbreviated=True).name == name
 
 
 @pytest.mark.parametrize("line", ["touch made", "echo a; touch made", "/bin/touch made", "`touch made`"])

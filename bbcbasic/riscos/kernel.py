@@ -1,26 +1,14 @@
-"""Finds the function for a SWI or a star command, and calls it."""
-
-from importlib import import_module
-from typing import TYPE_CHECKING
+"""The kernel, which finds the function for a SWI or a star command in the machine's table, and calls it."""
 
 from bbcbasic.errors import BasicError, Halt
+from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
-from bbcbasic.machine.memory import ERROR_BLOCK, signed
+from bbcbasic.machine.machine import Machine
+from bbcbasic.machine.memory import ERROR_BLOCK
 from bbcbasic.riscos.shell.command_line import CommandLine
+from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.swi_names import SWI_NAMES, WRITE_I, X_BIT
-from bbcbasic.riscos.tables import SWIS, Registers
-
-if TYPE_CHECKING:
-    from bbcbasic.machine.machine import Machine
-
-# Importing these fills the tables.
-for _module in (
-    *("calls.arguments", "calls.characters", "calls.conversions", "calls.environment", "calls.heaps"),
-    *("calls.help", "calls.keyboard", "calls.mouse", "calls.settings", "calls.sound", "calls.time"),
-    *("calls.utilities", "calls.variables", "files.commands", "files.swis"),
-    *("screen.calls", "screen.colours", "screen.variables"),
-):
-    import_module(f"bbcbasic.riscos.{_module}")
+from bbcbasic.values.integers import wrap
 
 _WHY_LACKING = {
     "Wimp": "This program needs the RISC OS desktop, which bbcrun does not have.",
@@ -31,17 +19,23 @@ _WHY_LACKING = {
 }
 
 
-class Dispatcher:
-    def __init__(self, machine: "Machine") -> None:
+class Kernel:
+    def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self.oscli = CommandLine(machine).run
+        self._command_line = CommandLine(machine)
+
+    def oscli(self, command: str) -> None:
+        self._command_line.run(command)
+
+    def variable(self, name: str) -> str | None:
+        return self._machine.part(SystemVariables).get(name)
 
     def swi(self, number: int, registers: Registers) -> None:
         plain = number & 0xFF_FFFF & ~X_BIT
         r = registers.r
         registers.overflow = False
         try:
-            if call := SWIS.get(plain):
+            if call := self._machine.calls.swis.get(plain):
                 call(self._machine, registers)
             elif plain & ~0xFF == WRITE_I:
                 self._machine.write(bytes((plain & 0xFF,)))
@@ -56,7 +50,7 @@ class Dispatcher:
             r[0] = ERROR_BLOCK
             registers.overflow = True
         if max(r) > 0x7FFF_FFFF or min(r) < -0x8000_0000:
-            r[:10] = map(signed, r[:10])
+            r[:10] = map(wrap, r[:10])
 
 
 def _not_provided(number: int) -> BasicError:
