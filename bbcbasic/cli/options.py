@@ -59,13 +59,13 @@ def parse_options(words: Sequence[str]) -> Options:
     return options
 
 
-class _Parser(argparse.ArgumentParser):
+class OptionParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise Refusal(f"{message.removeprefix('argument ')} (see bbcrun --help)")
+        raise Refusal(f"{message.removeprefix('argument ')} (see {self.prog} --help)")
 
 
-def _parser() -> _Parser:
-    parser = _Parser(
+def _parser() -> OptionParser:
+    parser = OptionParser(
         prog="bbcrun",
         usage="bbcrun [OPTIONS] [PROGRAM [ARG...]]",
         description="Run a BBC BASIC V program, as an Archimedes would. With no PROGRAM, give the > prompt.",

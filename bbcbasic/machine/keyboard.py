@@ -9,7 +9,7 @@ from collections.abc import Callable
 from bbcbasic.errors import Quit
 from bbcbasic.machine import keys
 from bbcbasic.machine.clock import TICK, Clock
-from bbcbasic.machine.keyscript import Action, Step, parse_key_script
+from bbcbasic.machine.keyscript import Action, ScriptStep, parse_key_script
 from bbcbasic.machine.settings import Setting
 
 BUFFER_SIZE = 255
@@ -43,7 +43,7 @@ class Keyboard:
         # Pasted text and standard input, which no flush loses, and the codes of keys struck behind them.
         self._stream: deque[str | int] = deque()
         self._stream_ended_in_cr = False
-        self._script: deque[Step] | None = None
+        self._script: deque[ScriptStep] | None = None
         self._held: dict[str, tuple[int, ...]] = {}
         self._down_until: dict[int, int] = {}
         self._repeating: tuple[str, int] | None = None
@@ -243,7 +243,7 @@ class Keyboard:
         elif not self._settings[Setting.KEYBOARD_DISABLED]:
             (self._stream if self.scripted else self._buffer).append(code)
 
-    def _next_code(self, timed: bool, script: deque[Step] | None) -> int | None:
+    def _next_code(self, timed: bool, script: deque[ScriptStep] | None) -> int | None:
         if self.escape_pending:
             return None
         byte = self._read_exec()
@@ -262,7 +262,7 @@ class Keyboard:
         if not self._buffer and (code := self._next_to_be_typed(True, self._script)) is not None:
             self._buffer.append(code)
 
-    def _next_to_be_typed(self, timed: bool, script: deque[Step] | None) -> int | None:
+    def _next_to_be_typed(self, timed: bool, script: deque[ScriptStep] | None) -> int | None:
         if script is not None:
             code = self._step_through(script, timed)
         else:
@@ -274,7 +274,7 @@ class Keyboard:
             return None
         return code
 
-    def _step_through(self, script: deque[Step], timed: bool) -> int | None:
+    def _step_through(self, script: deque[ScriptStep], timed: bool) -> int | None:
         while script:
             step = script.popleft()
             if step.action is Action.KEY:
@@ -285,11 +285,11 @@ class Keyboard:
                 self._hold_or_release(step)
             elif timed and step.number:
                 if step.number > 1:
-                    script.appendleft(Step(Action.IDLE, step.number - 1))
+                    script.appendleft(ScriptStep(Action.IDLE, step.number - 1))
                 return None
         return None
 
-    def _hold_or_release(self, step: Step) -> None:
+    def _hold_or_release(self, step: ScriptStep) -> None:
         (self.hold if step.action is Action.HOLD else self.key_up)(step.key)
 
     def _interpret(self, code: int) -> int | None:

@@ -52,7 +52,7 @@ class MemoryMap(NamedTuple):
     screen: int
 
 
-class Region(Protocol):
+class MappedArea(Protocol):
     """Memory that is not RAM, addressed from 0."""
 
     def read(self, offset: int, length: int) -> bytes: ...
@@ -198,7 +198,7 @@ class Memory:
             return max(0, MODULE_AREA + MODULE_AREA_SIZE - address)
         return 0
 
-    def _beyond_ram(self, address: int, length: int) -> tuple[Region, int]:
+    def _beyond_ram(self, address: int, length: int) -> tuple[MappedArea, int]:
         self.check(address, length)
         if address >= self.map.screen:
             return self._screen, address - self.map.screen

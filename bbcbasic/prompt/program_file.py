@@ -7,7 +7,7 @@ from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing.faults import outside_root
 from bbcbasic.machine.filing.folder import HostFolder
-from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.names import Lookup
 from bbcbasic.machine.filing.stamps import BASIC, BASIC_TEXT, TEXT, split_suffix
 from bbcbasic.program.loading.characters import decode
 from bbcbasic.program.loading.forms import Origin
@@ -58,7 +58,7 @@ class ProgramFile:
             return origin._replace(where=os.path.join(volume.sandbox.root, *origin.where))
         return None
 
-    def _save(self, lines: list[Line], name: str, location: Location, *, is_bare: bool) -> None:
+    def _save(self, lines: list[Line], name: str, location: Lookup, *, is_bare: bool) -> None:
         origin, image = self._state.origin, join_lines(lines)
         before = self._last_seen(location)
         is_text = _wants_text(_leaf(location), is_bare, origin if is_bare else before)
@@ -74,7 +74,7 @@ class ProgramFile:
             data = image
         self._state.origin = self._write(location, Origin(name, (), data, image, is_text))
 
-    def _write(self, location: Location, new: Origin) -> Origin:
+    def _write(self, location: Lookup, new: Origin) -> Origin:
         before = self._last_seen(location)
         if before and location.entry and not location.entry.is_directory:
             now = self._files.read(location.entry)
@@ -101,7 +101,7 @@ class ProgramFile:
             hint = "Under a name with no extension, SAVE keeps any program exactly, as tokens."
             raise BasicError(0, f"Not saved: {name} must be text, and {cause}", hint=hint) from None
 
-    def _last_seen(self, location: Location) -> Origin | None:
+    def _last_seen(self, location: Lookup) -> Origin | None:
         origin = self._state.origin
         if origin and (place := self._place_of(origin)):
             self._seen[place] = origin
@@ -113,14 +113,14 @@ class ProgramFile:
             return self._files.volume.resolve(entry.place) if entry else (*directory, leaf)
         return None
 
-    def _location_of(self, origin: Origin) -> Location:
+    def _location_of(self, origin: Origin) -> Lookup:
         """A host's path must lie in the root like any other, as a program can type SAVE too."""
         volume, place = self._files.volume, origin.where
         if isinstance(place, str):
             place = (volume.sandbox.place_of(place) if isinstance(volume, HostFolder) else None) or ()
         if not place:
             raise outside_root(origin.name)
-        return Location(place[:-1], place[-1], volume.find(place[:-1], place[-1]))
+        return Lookup(place[:-1], place[-1], volume.find(place[:-1], place[-1]))
 
     def _data_now(self, origin: Origin) -> bytes | None:
         if not isinstance(origin.where, str):
@@ -132,7 +132,7 @@ class ProgramFile:
             return file.read(len(origin.data) + 1)
 
 
-def _leaf(location: Location) -> str:
+def _leaf(location: Lookup) -> str:
     """The file's own name, in lower case and with any type suffix."""
     return (location.entry.place[-1] if location.entry and location.entry.place else location.leaf).lower()
 

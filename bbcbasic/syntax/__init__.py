@@ -1,1 +1,1 @@
-"""Tokenised bytes in, typed nodes out, one statement at a time."""
+"""The parser: tokenised bytes in, nodes out. basic.lark is the grammar, and `reader` the way in."""

@@ -1,1 +1,1 @@
-"""The size-coder's workbench behind the `bbctool` command."""
+"""The `bbctool` command, a workbench for size-coders. docs/sizecoding.md is its manual."""

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from bbcbasic.cli import INTERRUPTED
 from bbcbasic.cli.command import WRONG_CALL, report_own_fault
-from bbcbasic.cli.options import Refusal
+from bbcbasic.cli.options import OptionParser, Refusal
 from bbcbasic.frontends.streams import STDOUT, say
 
 DOES_NOT_FIT = 1
@@ -26,11 +26,6 @@ _OUTPUT = (
 )
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise Refusal(f"{message.removeprefix('argument ')} (see {self.prog} --help)")
-
-
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object) -> NoReturn:
         from importlib.metadata import version
@@ -40,8 +35,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parser() -> _Parser:
-    parser = _Parser(
+def _parser() -> OptionParser:
+    parser = OptionParser(
         prog="bbctool",
         description="Convert, count, expand and crunch BBC BASIC V programs. The input is never changed.",
         epilog=f"{_OUTPUT} Exit status: 0 if all is well, 1 if --one-line does not fit, "

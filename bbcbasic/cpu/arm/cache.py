@@ -20,7 +20,7 @@ _MOST_VARIANTS = 20_000
 _MOST_ZEROS = 4096
 
 
-class Region:
+class CompiledCode:
     __slots__ = ("addresses", "checked", "entries", "run", "spans")
 
     def __init__(self, run: Code, entries: list[int], addresses: list[int], ram: bytearray) -> None:
@@ -35,14 +35,14 @@ class Region:
 class Cache:
     def __init__(self, ram: bytearray, translator: Translator, names: dict[str, Any]) -> None:
         """`names` are the globals of translated code, to which the cache adds its own."""
-        self.regions: dict[int, Region] = {}
+        self.regions: dict[int, CompiledCode] = {}
         """By entry address."""
         self.era = 0
         """Moves on whenever memory may have changed unannounced."""
         self._ram = ram
         self._words = memoryview(ram).cast("I")
         self._translator = translator
-        self._owners: dict[int, list[Region]] = {}
+        self._owners: dict[int, list[CompiledCode]] = {}
         """By address divided by four."""
         self._patched: set[int] = set()
         self._variants: dict[tuple[int, int], Code] = {}
@@ -81,7 +81,7 @@ class Cache:
             self._drop(region)
         return True
 
-    def _still_true(self, region: Region) -> bool:
+    def _still_true(self, region: CompiledCode) -> bool:
         if all(self._ram.startswith(code, start) for start, code in region.spans):
             region.checked = self.era
             return True
@@ -98,7 +98,7 @@ class Cache:
         self._drop(region)
         return False
 
-    def _drop(self, region: Region) -> None:
+    def _drop(self, region: CompiledCode) -> None:
         for entry in region.entries:
             if self.regions.get(entry) is region:
                 del self.regions[entry]
@@ -108,9 +108,9 @@ class Cache:
             if not owners:
                 del self._owners[address >> 2]
 
-    def _translate_region(self, start: int) -> Region:
+    def _translate_region(self, start: int) -> CompiledCode:
         source, entries, addresses = self._translator.translate(start, self._settled_word, self.regions)
-        region = Region(self._compile(source), entries, addresses, self._ram)
+        region = CompiledCode(self._compile(source), entries, addresses, self._ram)
         for entry in entries:
             self.regions.setdefault(entry, region)
         for address in addresses:

@@ -22,7 +22,7 @@ from bbcbasic.cpu.arm.state import ADDRESS_BITS, ALWAYS, FLAG_BITS, NEVER, read,
 _SWIS_BEFORE_DATA = (0x01, 0x20001, 0x11, 0x2B)
 
 
-class Instruction(NamedTuple):
+class Decoded(NamedTuple):
     condition: int
     lines: list[str]
     ticks: int = 1
@@ -35,10 +35,10 @@ class Instruction(NamedTuple):
     """The next word is likely to be reached even when the condition passes."""
 
 
-def decode(word: int, address: int, ram_size: int) -> Instruction:
+def decode(word: int, address: int, ram_size: int) -> Decoded:
     condition, group = word >> 28, word >> 25 & 7
     if condition == NEVER:
-        return Instruction(ALWAYS, [])
+        return Decoded(ALWAYS, [])
     if group <= 1:
         return _data_group(word, address)
     if group <= 3 and not (word & REGISTER_OFFSET and word & SHIFT_BY_REGISTER):
@@ -50,20 +50,20 @@ def decode(word: int, address: int, ram_size: int) -> Instruction:
     if group == 5:
         target = address + PIPELINE + (word << 2) & ADDRESS_BITS
         link = [f"r14 = {address + 4} | {FLAG_BITS}"] if word & LINK else []
-        return Instruction(condition, [*link, f"pc = {target}"], 4, True, target, returns=bool(link))
+        return Decoded(condition, [*link, f"pc = {target}"], 4, True, target, returns=bool(link))
     if word & SWI == SWI:
         returns = word & 0xFFFFFF not in _SWIS_BEFORE_DATA
-        return Instruction(condition, [f"pc = {-address}"], 4, jumps=True, returns=returns)
+        return Decoded(condition, [f"pc = {-address}"], 4, jumps=True, returns=returns)
     return _undefined(word, address)
 
 
-def _data_group(word: int, address: int) -> Instruction:
+def _data_group(word: int, address: int) -> Decoded:
     condition, destination = word >> 28, word >> RD & 15
     if word & 0x0FC000F0 == MULTIPLY:
         # From 2 to 17 ticks, by the size of the multiplier.
-        return Instruction(condition, arithmetic.multiply(word, address), 9)
+        return Decoded(condition, arithmetic.multiply(word, address), 9)
     if word & 0x0FB00FF0 == 0x01000090 and PC not in (destination, word >> 16 & 15):
-        return Instruction(condition, transfers.swap(word, address), 6)
+        return Decoded(condition, transfers.swap(word, address), 6)
     if word & (IMMEDIATE | MULTIPLY) == MULTIPLY:
         return _undefined(word, address)
     is_test = word >> 23 & 3 == 2
@@ -75,20 +75,20 @@ def _data_group(word: int, address: int) -> Instruction:
     )
 
 
-def _status_transfer(word: int, address: int) -> Instruction:
+def _status_transfer(word: int, address: int) -> Decoded:
     """The ARM6's MRS and MSR, which code written for every RISC OS machine uses to reach the flags."""
     if word & 0x0FFF0FFF == 0x010F0000 and word >> RD & 15 != PC:
-        return Instruction(word >> 28, [f"r{word >> RD & 15} = {FLAG_BITS}"])
+        return Decoded(word >> 28, [f"r{word >> RD & 15} = {FLAG_BITS}"])
     if word & 0x0FF0F000 == 0x0320F000 or word & 0x0FF0FFF0 == 0x0120F000:
         value = shifter.rotated_immediate(word).value if word & IMMEDIATE else read(word & 15, address)
         writes_flags = word & 1 << 19
-        return Instruction(word >> 28, [f"t = {value}", restore_flags("t")] if writes_flags else [])
+        return Decoded(word >> 28, [f"t = {value}", restore_flags("t")] if writes_flags else [])
     return _undefined(word, address)
 
 
-def _maybe_jump(word: int, lines: list[str], ticks: int, jumps: bool) -> Instruction:
-    return Instruction(word >> 28, lines, ticks + 3 * jumps, jumps, returns=not jumps)
+def _maybe_jump(word: int, lines: list[str], ticks: int, jumps: bool) -> Decoded:
+    return Decoded(word >> 28, lines, ticks + 3 * jumps, jumps, returns=not jumps)
 
 
-def _undefined(word: int, address: int) -> Instruction:
-    return Instruction(word >> 28, [f"raise undefined({word}, {address})"], returns=False)
+def _undefined(word: int, address: int) -> Decoded:
+    return Decoded(word >> 28, [f"raise undefined({word}, {address})"], returns=False)

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from bbcbasic.cpu.arm.instructions import Instruction, decode
+from bbcbasic.cpu.arm.instructions import Decoded, decode
 from bbcbasic.cpu.arm.state import ALWAYS, NAMES, PASSES
 
 MOST_INSTRUCTIONS = 256
@@ -48,8 +48,8 @@ class Translator:
 
     def _explore(
         self, start: int, fetch: Callable[[int], int | None], known: Container[int]
-    ) -> tuple[dict[int, Instruction], set[int]]:
-        code: dict[int, Instruction] = {}
+    ) -> tuple[dict[int, Decoded], set[int]]:
+        code: dict[int, Decoded] = {}
         leaders = {start}
         waiting = deque([start])
         while waiting:
@@ -69,7 +69,7 @@ class Translator:
                     break
         return code, leaders
 
-    def _block(self, address: int, code: dict[int, Instruction], leaders: set[int]) -> list[str]:
+    def _block(self, address: int, code: dict[int, Decoded], leaders: set[int]) -> list[str]:
         lines: list[str] = []
         ticks = 0
         while True:
@@ -93,7 +93,7 @@ class Translator:
                 break
         return [f"ticks += {ticks}", *lines] if self._paced else lines
 
-    def _after_jump(self, instruction: Instruction, address: int) -> list[str]:
+    def _after_jump(self, instruction: Decoded, address: int) -> list[str]:
         if not instruction.jumps or (instruction.target is not None and instruction.target > address):
             return []
         pause = f" or ticks > {TICKS_BETWEEN_PAUSES}" if self._paced else ""

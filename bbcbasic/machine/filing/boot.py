@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing.files import Files
-from bbcbasic.machine.filing.kinds import Kind, kind_of
+from bbcbasic.machine.filing.kinds import FileKind, kind_of
 from bbcbasic.machine.filing.volume import Entry, Side
 
 _EXEC_OPTION = 3
@@ -36,8 +36,11 @@ def find_boot(files: Files, side: Side) -> Boot | None:
         if boot is None or boot.is_directory:
             return None
         data = files.read(boot)
-        is_script = side.boot_option == _EXEC_OPTION or kind_of(files, boot) in (Kind.KEYS, Kind.COMMANDS)
-        if not is_script or kind_of(files, boot) is Kind.BASIC:
+        is_script = side.boot_option == _EXEC_OPTION or kind_of(files, boot) in (
+            FileKind.KEYS,
+            FileKind.COMMANDS,
+        )
+        if not is_script or kind_of(files, boot) is FileKind.BASIC:
             return Boot(boot, boot)
         script = data[:_LONGEST_SCRIPT].decode("latin-1").replace("\r", "\n")
         return Boot(boot, _started_by(files, script, boot))

@@ -10,14 +10,14 @@ from bbcbasic.machine.filing.faults import FileFault, host_faults
 from bbcbasic.machine.filing.finder import Finder
 from bbcbasic.machine.filing.folder import HostFolder
 from bbcbasic.machine.filing.handles import Handles, OpenFile, check_size
-from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.names import Lookup
 from bbcbasic.machine.filing.quota import DEFAULT_QUOTA, Quota
 from bbcbasic.machine.filing.stamps import BASIC_TEXT, DATA, Stamp
 from bbcbasic.machine.filing.volume import LOCKED, Entry, Place, Volume
 from bbcbasic.machine.output import Sink
 
 
-class Loaded(NamedTuple):
+class WholeFile(NamedTuple):
     data: bytes
     file_type: int | None
     name: str
@@ -55,7 +55,7 @@ class Files(Finder):
 
     # Whole files
 
-    def load(self, name: str) -> Loaded:
+    def load(self, name: str) -> WholeFile:
         """Read a program's file. Its name may lack `.bas` or `.bbc`, or the side of the disc."""
         return self.loaded(self.existing_program(name))
 
@@ -72,7 +72,7 @@ class Files(Finder):
         """Write a whole file. An old one of that name goes only when the new one is complete."""
         return self.store_at(self.locate(name), name, data, stamp)
 
-    def store_at(self, location: Location, name: str, data: bytes, stamp: Stamp) -> Entry:
+    def store_at(self, location: Lookup, name: str, data: bytes, stamp: Stamp) -> Entry:
         check_size(len(data))
         self._check_replaceable(location, name)
         with self.quota.resizing(location.entry.length if location.entry else None, len(data)):
@@ -102,7 +102,7 @@ class Files(Finder):
     def make_directory(self, name: str) -> None:
         self.make_directory_at(self.locate(name), name)
 
-    def make_directory_at(self, location: Location, name: str) -> Place:
+    def make_directory_at(self, location: Lookup, name: str) -> Place:
         """It is no error if the directory is there already."""
         if location.entry is None:
             names.check_new_leaf(location.leaf, name)
@@ -138,13 +138,13 @@ class Files(Finder):
         self._check_movable(entry)
         self.volume.rename(entry, directory, leaf)
 
-    def loaded(self, entry: Entry) -> Loaded:
+    def loaded(self, entry: Entry) -> WholeFile:
         name = entry.place[-1]
         if entry.stamp.file_type == BASIC_TEXT and not name.lower().endswith(entry.stamp.suffix):
             name += entry.stamp.suffix
-        return Loaded(self.read(entry), entry.stamp.file_type, name)
+        return WholeFile(self.read(entry), entry.stamp.file_type, name)
 
-    def _check_replaceable(self, location: Location, name: str) -> None:
+    def _check_replaceable(self, location: Lookup, name: str) -> None:
         old = location.entry
         if old is None or (old.place and names.fold(old.name) != names.key(location.leaf)):
             names.check_new_leaf(location.leaf, name)

@@ -9,7 +9,7 @@ from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
 from bbcbasic.machine.filing.folder import HostFolder
-from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.names import Lookup
 from bbcbasic.machine.filing.volume import Entry, Place, Side, Volume
 
 PROGRAM_EXTENSIONS = (".bas", ".bbc")
@@ -56,7 +56,7 @@ class Finder:
     def change_directory(self, directory: Place) -> None:
         self.previous, self.current = self.current, directory
 
-    def locate(self, name: str) -> Location:
+    def locate(self, name: str) -> Lookup:
         """Where a name leads from the current directory: the place to write it."""
         return self._locate(self._expand(name), self.current)
 
@@ -161,7 +161,7 @@ class Finder:
             return names.locate(self.volume, name, directory, wild=True).entry
         return entry
 
-    def _locate(self, name: str, directory: Place) -> Location:
+    def _locate(self, name: str, directory: Place) -> Lookup:
         if self.volume.is_flat:
             return names.locate(self.volume, name, directory)
         if name == "%" or name.startswith("%."):

@@ -11,7 +11,7 @@ from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing import stamps
 from bbcbasic.machine.filing.faults import FileFault, host_faults, outside_root
 from bbcbasic.machine.filing.inf import inf_beside
-from bbcbasic.machine.filing.listings import Listing, Listings
+from bbcbasic.machine.filing.listings import FolderListing, Listings
 from bbcbasic.machine.filing.names import HARD_SPACE, anchor_in_tree, bare, matches, shown
 from bbcbasic.machine.filing.sandbox import ON_WINDOWS, Sandbox, is_link, refuse_hidden
 from bbcbasic.machine.filing.stamps import Stamp, split_suffix, type_by_extension
@@ -197,7 +197,7 @@ class HostFolder:
 
         return shutil.disk_usage(self.sandbox.root).free
 
-    def _listing(self, directory: Place) -> Listing:
+    def _listing(self, directory: Place) -> FolderListing:
         """Unchecked, as a name checks only where it starts and ends: to check each step is quadratic."""
         return self._listings[os.path.join(self.sandbox.root, *directory)]
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing import stamps
 from bbcbasic.machine.filing.faults import FileFault
-from bbcbasic.machine.filing.files import Files, Loaded
+from bbcbasic.machine.filing.files import Files, WholeFile
 from bbcbasic.machine.filing.finder import PROGRAM_EXTENSIONS
 from bbcbasic.machine.filing.names import fold
 from bbcbasic.machine.filing.volume import Entry
@@ -17,7 +17,7 @@ _ALWAYS = 0xE
 """The condition on nearly every ARM instruction, and so on the first."""
 
 
-class Kind(Enum):
+class FileKind(Enum):
     """What running a file would mean."""
 
     BASIC = auto()
@@ -31,49 +31,51 @@ class Kind(Enum):
 
 
 _KIND_OF_TYPE = {
-    stamps.BASIC: Kind.BASIC,
-    stamps.BASIC_TEXT: Kind.BASIC,
-    stamps.COMMAND: Kind.KEYS,
-    stamps.OBEY: Kind.COMMANDS,
-    stamps.TEXT: Kind.TEXT,
-    stamps.ABSOLUTE: Kind.APPLICATION,
+    stamps.BASIC: FileKind.BASIC,
+    stamps.BASIC_TEXT: FileKind.BASIC,
+    stamps.COMMAND: FileKind.KEYS,
+    stamps.OBEY: FileKind.COMMANDS,
+    stamps.TEXT: FileKind.TEXT,
+    stamps.ABSOLUTE: FileKind.APPLICATION,
 }
 
 
-def kind_of(files: Files, entry: Entry) -> Kind:
+def kind_of(files: Files, entry: Entry) -> FileKind:
     """By its type or, for a BBC Micro file, which has none, by its contents."""
     file_type = entry.stamp.file_type
     if fold(entry.name).endswith(PROGRAM_EXTENSIONS):
-        return Kind.BASIC
+        return FileKind.BASIC
     if file_type is not None:
-        return _KIND_OF_TYPE.get(file_type, Kind.OTHER)
+        return _KIND_OF_TYPE.get(file_type, FileKind.OTHER)
     try:
         data = files.read(entry) if entry.length <= _LARGEST_TO_INSPECT else b""
     except BasicError:
         data = b""
     if stamps.is_tokenised(data):
-        return Kind.BASIC
+        return FileKind.BASIC
     load, execution = entry.stamp
     if execution == stamps.WORD:
-        return Kind.KEYS
+        return FileKind.KEYS
     if _is_mostly_text(data):
-        return Kind.KEYS if execution & 0xFFFF in (0, 0xFFFF) else Kind.TEXT
+        return FileKind.KEYS if execution & 0xFFFF in (0, 0xFFFF) else FileKind.TEXT
     first = data[execution - load :][:4] if execution >= load else b""
     could_be_arm = execution % 4 == 0 and len(first) == 4 and first[3] >> 4 == _ALWAYS
     if could_be_arm and load < 2**26 and (load >= APPLICATION_BASE or not files.volume.is_disc):
-        return Kind.CODE_ARM
-    return Kind.CODE_6502 if data and load >> 16 in (0, 0xFFFF) else Kind.OTHER
+        return FileKind.CODE_ARM
+    return FileKind.CODE_6502 if data and load >> 16 in (0, 0xFFFF) else FileKind.OTHER
 
 
-def load_program(files: Files, name: str) -> Loaded:
+def load_program(files: Files, name: str) -> WholeFile:
     """Load the program to be run from the disc, and make its side and directory its home."""
     entry = files.runnable(name)
     kind = kind_of(files, entry)
-    if kind is Kind.CODE_6502:
+    if kind is FileKind.CODE_6502:
         raise FileFault.CODE_6502(name)
     files.move_in(entry)
-    if kind is Kind.COMMANDS:
-        return Loaded(f'*OBEY "{files.full_name(entry)}"\n'.encode("latin-1"), stamps.TEXT, entry.place[-1])
+    if kind is FileKind.COMMANDS:
+        return WholeFile(
+            f'*OBEY "{files.full_name(entry)}"\n'.encode("latin-1"), stamps.TEXT, entry.place[-1]
+        )
     return files.loaded(entry)
 
 

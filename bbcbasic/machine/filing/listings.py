@@ -13,7 +13,7 @@ _WORTH_KEEPING = 64
 """A smaller folder is read afresh each time, since two changes in one tick leave the same date on it."""
 
 
-class Listing:
+class FolderListing:
     """One folder's names."""
 
     def __init__(self, folder: str, names: list[str], modified: int) -> None:
@@ -55,16 +55,18 @@ class Listings:
     """Keeps the listings of large folders, so that making n files does not read n listings."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, Listing] = {}
+        self._kept: dict[str, FolderListing] = {}
 
-    def __getitem__(self, folder: str) -> Listing:
+    def __getitem__(self, folder: str) -> FolderListing:
         try:
             modified = os.stat(folder).st_mtime_ns
         except FileNotFoundError:
-            return Listing(folder, [], 0)
+            return FolderListing(folder, [], 0)
         listing = self._kept.pop(folder, None)
         if listing is None or listing.modified != modified:
-            listing = Listing(folder, [name for name in os.listdir(folder) if not is_hidden(name)], modified)
+            listing = FolderListing(
+                folder, [name for name in os.listdir(folder) if not is_hidden(name)], modified
+            )
         if len(listing.in_order) >= _WORTH_KEEPING:
             self._kept[folder] = listing
         return listing

@@ -29,7 +29,7 @@ _DEEPEST_PATH_VARIABLE = 8
 _LONGEST_UNEXPANDED = 1024
 
 
-class Location(NamedTuple):
+class Lookup(NamedTuple):
     """Where a name leads: to `entry`, or else to where a file of that name would be made."""
 
     directory: Place
@@ -88,19 +88,19 @@ def anchor_in_tree(name: str, root: Place, current: Place) -> tuple[Place, str]:
     return current, name
 
 
-def locate(volume: Volume, name: str, current: Place, *, wild: bool = False) -> Location:
+def locate(volume: Volume, name: str, current: Place, *, wild: bool = False) -> Lookup:
     """Find what `name` means from the directory `current`. If `wild`, directories match by wildcard too."""
     start, rest = volume.anchor(name, current)
     if volume.is_flat:
-        return Location(start, rest, _find(volume, start, rest))
+        return Lookup(start, rest, _find(volume, start, rest))
     readings, refusal = _readings(volume, volume.resolve(start), _pieces(rest), name, wild)
     for directory, leaf in readings:
         entry = _find(volume, directory, leaf)
         if entry:
-            return Location(directory, leaf, entry)
+            return Lookup(directory, leaf, entry)
     if refusal:
         raise refusal
-    return Location(*readings[0], None)
+    return Lookup(*readings[0], None)
 
 
 def matches(pattern: str, name: str) -> bool:

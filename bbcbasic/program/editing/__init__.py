@@ -1,1 +1,1 @@
-"""Changing a stored program: its lines, their numbers and their spare bytes."""
+"""Changing a stored program, as the commands in docs/prompt.md do: its lines, numbers and spare bytes."""

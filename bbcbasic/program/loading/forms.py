@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bbcbasic.program.loading.rows import Refusal
+from bbcbasic.program.loading.rows import Unloadable
 from bbcbasic.program.loading.russell import split_russell
 from bbcbasic.program.tokens.image import (
     HIGHEST_LINE_NUMBER,
@@ -59,7 +59,7 @@ def is_program(data: bytes, name: str) -> bool:
         return True
     try:
         return _read_tokenised(data) is not None or _NUMBERED_TEXT.match(data) is not None
-    except Refusal:
+    except Unloadable:
         return False
 
 
@@ -71,7 +71,7 @@ def load_program(
         _check_size(len(data), limit)
         loaded = _read_tokenised(data) or _read_text(data, crunched, lowercase)
         _check_size(len(loaded.image), limit)
-    except Refusal as refusal:
+    except Unloadable as refusal:
         place = f"{name}, line {refusal.row}" if refusal.row else name
         raise LoadError(f"{place}: {refusal.cause}") from None
     return loaded._replace(data=data, notes=[f"{name}: {note}" for note in loaded.notes])
@@ -79,7 +79,7 @@ def load_program(
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Refusal(0, f"it is larger than BASIC's memory ({limit} bytes are free); see --memory")
+        raise Unloadable(0, f"it is larger than BASIC's memory ({limit} bytes are free); see --memory")
 
 
 def _read_text(data: bytes, crunched: bool, lowercase: bool) -> Loaded:
@@ -91,7 +91,7 @@ def _read_text(data: bytes, crunched: bool, lowercase: bool) -> Loaded:
 
 
 def _read_tokenised(data: bytes) -> Loaded | None:
-    """None if the file is not tokenised. Raises Refusal if it is, but is damaged."""
+    """None if the file is not tokenised. Raises Unloadable if it is, but is damaged."""
     try:
         image = join_lines(split_image(data))
         return Loaded(image, [], data[len(image) :])
@@ -110,16 +110,16 @@ def _read_tokenised(data: bytes) -> Loaded | None:
     return None
 
 
-def _damaged(error: BadProgram, data: bytes) -> Refusal:
+def _damaged(error: BadProgram, data: bytes) -> Unloadable:
     place = f"after line {error.lines[-1].number}" if error.lines else "in its first line"
     fault = "truncated or damaged" if len(data) - error.offset < 256 else "damaged"
-    return Refusal(0, f"Bad program: the tokenised file is {fault} {place}")
+    return Unloadable(0, f"Bad program: the tokenised file is {fault} {place}")
 
 
 def _from_russell(lines: list[Line]) -> Loaded:
     for place, line in enumerate(lines, 1):
         if len(line.text) > LONGEST_TEXT:
-            raise Refusal(place, f"Line too long: with Acorn's tokens it is over {LONGEST_TEXT} bytes")
+            raise Unloadable(place, f"Line too long: with Acorn's tokens it is over {LONGEST_TEXT} bytes")
     # Acorn's form has no way to store a higher number: its high byte would be the end mark.
     stored = [Line(min(number, HIGHEST_LINE_NUMBER), text) for number, text in lines]
     notes = (

@@ -7,7 +7,7 @@ a byte that would not survive posting is moved above U+00FF. A longer program is
 import re
 
 from bbcbasic.program.loading.characters import CURLY_QUOTES, code_in
-from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.loading.rows import Row, Unloadable
 from bbcbasic.program.tokens.pieces import pieces
 from bbcbasic.program.tokens.tokeniser import decode_line_number
 
@@ -78,4 +78,4 @@ def _unpack(post: str) -> str | None:
     try:
         return str(base2048.decode(text).decode("latin-1"))
     except ValueError:
-        raise Refusal(0, "it looks like a post in base2048, but is cut short or damaged") from None
+        raise Unloadable(0, "it looks like a post in base2048, but is cut short or damaged") from None

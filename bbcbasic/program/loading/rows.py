@@ -19,7 +19,7 @@ _BEFORE_ANY_CODE = re.compile(r'[ \t]*[\d*]|[^\0]*?(?:"|REM|DATA|:\*)')
 """How a row starts that may hold code 0. Elsewhere that shows a binary file."""
 
 
-class Refusal(Exception):
+class Unloadable(Exception):
     """Why a file cannot be loaded, and at which of its rows (0 for the whole file)."""
 
     def __init__(self, row: int, cause: str) -> None:
@@ -51,13 +51,13 @@ class Row(NamedTuple):
 def split_rows(data: bytes) -> list[str]:
     """The rows of a text file. CP/M and DOS end one with Ctrl-Z, and then fill its last block."""
     if _UTF16_STARTS.match(data):
-        raise Refusal(0, "the text is UTF-16; save it as UTF-8")
+        raise Unloadable(0, "the text is UTF-16; save it as UTF-8")
     mark = _END_MARK.search(data, max(len(data) - _BLOCK - 1, 0))
     if mark and (len(data) % _BLOCK == 0 or not data[mark.end() :].strip(b"\0\x1a\r\n")):
         data = data[: mark.end()]
     texts = re.split(LINE_END, decode(data.rstrip(b"\0\x1a") or data), maxsplit=_MOST_ROWS)
     if len(texts) > _MOST_ROWS:
-        raise Refusal(0, "it has far more lines than a program can have")
+        raise Unloadable(0, "it has far more lines than a program can have")
     return texts if texts[-1] else texts[:-1]
 
 
@@ -66,9 +66,9 @@ def program_rows(texts: list[str]) -> tuple[list[Row], list[str]]:
     rows, notes = [], []
     for place, text in enumerate(texts, 1):
         if "\0" in text and not _BEFORE_ANY_CODE.match(text):
-            raise Refusal(place, "byte 0, so this is a binary file and not a BASIC program")
+            raise Unloadable(place, "byte 0, so this is a binary file and not a BASIC program")
         if text.startswith("\x1b["):
-            raise Refusal(place, "it holds a terminal's colour codes; save it as plain text")
+            raise Unloadable(place, "it holds a terminal's colour codes; save it as plain text")
         plain = plainly(text)
         if plain != unicodedata.normalize("NFC", text):
             notes = ["curly quotes, dashes and the like were read as plain ones"]
@@ -84,7 +84,7 @@ def _to_latin1(text: str, place: int) -> bytes:
     except UnicodeEncodeError as error:
         character = text[error.start]
         advice = "; if this is a post, add #bbcmicrobot" if character < "\u0200" else ""
-        raise Refusal(place, describe_missing(character) + advice) from None
+        raise Unloadable(place, describe_missing(character) + advice) from None
 
 
 def _without_page_breaks(text: str) -> str:
@@ -116,5 +116,5 @@ def _without_prompts(rows: list[Row]) -> list[Row]:
             listing = True
             kept.append(row)
     if not kept:
-        raise Refusal(0, "it holds prompts (>) but no listing")
+        raise Unloadable(0, "it holds prompts (>) but no listing")
     return kept

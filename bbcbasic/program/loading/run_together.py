@@ -2,7 +2,7 @@
 
 import re
 
-from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.loading.rows import Row, Unloadable
 from bbcbasic.program.tokens.keywords import KEYWORDS, SPELLING, STATEMENT_TOKENS
 from bbcbasic.program.tokens.pieces import last_piece
 from bbcbasic.program.tokens.spotting import NAME_CHARACTERS
@@ -19,14 +19,14 @@ _COMPLETE_WORDS = {"CLG", "CLS", "END", "ENDIF", "ENDPROC", "NEXT", "PRINT", "RE
 
 
 def check_not_run_together(rows: list[Row], *, in_remarks: bool) -> list[str]:
-    """Raises Refusal if a row holds several numbered lines; gives a note where one may hold two."""
+    """Raises Unloadable if a row holds several numbered lines; gives a note where one may hold two."""
     notes = []
     numbered = [(row, number) for row in rows if (number := row.number) is not None]
     ceilings = [number for _, number in numbered[1:]] + [1 << 16]
     for (row, number), ceiling in zip(numbered, ceilings, strict=False):
         inner, in_code = _inner_line_numbers(split_line_number(row.text)[1][:LONGEST_SOURCE], number, ceiling)
         if (len(inner) > 1 and (in_code or in_remarks)) or (in_code and len(numbered) == 1):
-            raise Refusal(row.place, f"numbered lines have run into one: start a new line at {inner[0]}")
+            raise Unloadable(row.place, f"numbered lines have run into one: start a new line at {inner[0]}")
         if in_code:
             notes.append(f"line {number} seems to have line {inner[0]} run into it")
     return notes

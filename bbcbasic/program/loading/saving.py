@@ -8,7 +8,7 @@ from itertools import zip_longest
 from bbcbasic.program.editing.renumbering import computes_a_line_number, give_numbers
 from bbcbasic.program.loading.characters import BYTE_ORDER_MARK, encoding_of
 from bbcbasic.program.loading.posts import spell_for_post, unpacked
-from bbcbasic.program.loading.rows import LINE_END, Refusal
+from bbcbasic.program.loading.rows import LINE_END, Unloadable
 from bbcbasic.program.loading.text_form import Listing, Source, numbers_by_place, read_listing
 from bbcbasic.program.tokens.image import Line
 from bbcbasic.program.tokens.keywords import TOKEN
@@ -34,13 +34,13 @@ def as_text(
     try:
         like = unpacked(like)
         layout = _Layout(like, read(like))
-    except Refusal:
+    except Unloadable:
         layout = _Layout(b"", read(b""))
     cause = ""
     for data, keeps_numbers in layout.attempts(lines):
         try:
             cause = _difference(lines, read(data).lines, keeps_numbers)
-        except Refusal as refusal:
+        except Unloadable as refusal:
             cause = refusal.cause
         if not cause:
             return data

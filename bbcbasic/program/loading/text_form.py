@@ -12,7 +12,7 @@ from bbcbasic.program.loading.magazines import (
     without_opening_commands,
 )
 from bbcbasic.program.loading.posts import post_rows
-from bbcbasic.program.loading.rows import Refusal, Row, program_rows, split_rows
+from bbcbasic.program.loading.rows import Row, Unloadable, program_rows, split_rows
 from bbcbasic.program.loading.run_together import check_not_run_together
 from bbcbasic.program.loading.wrapping import rejoin
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, Line
@@ -40,7 +40,7 @@ class Listing(NamedTuple):
 
 
 def read_listing(data: bytes, *, crunched: bool, lowercase: bool) -> Listing:
-    """Raises Refusal if the text cannot be a program."""
+    """Raises Unloadable if the text cannot be a program."""
     texts = split_rows(data)
     # A post is UTF-8, and its program cannot be told from Latin-1 text that holds tokens.
     if encoding_of(data) == "utf-8" and (post := post_rows(texts)) is not None:
@@ -60,7 +60,7 @@ def read_listing(data: bytes, *, crunched: bool, lowercase: bool) -> Listing:
         kept = [(line, row) for line, row in typed if line.text or is_as_listed]
         return Listing([line for line, _ in kept], [Source(row, line.text) for line, row in kept], notes)
     if len(rows) > HIGHEST_LINE_NUMBER:
-        raise Refusal(
+        raise Unloadable(
             rows[HIGHEST_LINE_NUMBER].place, f"a program cannot have over {HIGHEST_LINE_NUMBER} lines"
         )
     lines = [_tokenise_row(row, crunched, lowercase) for row in rows]
@@ -114,7 +114,7 @@ def _read_post(rows: list[Row]) -> Listing:
             number, text = _split_row(row)
             tokens = tokenise(text) if len(text) <= LONGEST_SOURCE else text
             if len(tokens) > LONGEST_TEXT:
-                raise Refusal(row.place, f"Line too long: at most {LONGEST_TEXT} bytes fit")
+                raise Unloadable(row.place, f"Line too long: at most {LONGEST_TEXT} bytes fit")
             lines.append(Line(place if number is None else number, tokens))
             sources.append(Source(row, tokens))
     return Listing(lines, sources, [], is_post=True)
@@ -123,7 +123,7 @@ def _read_post(rows: list[Row]) -> Listing:
 def _split_row(row: Row) -> tuple[int | None, bytes]:
     number, text = split_line_number(row.text)
     if number is not None and number > HIGHEST_LINE_NUMBER:
-        raise Refusal(row.place, f"line number {number} is too big: the highest is {HIGHEST_LINE_NUMBER}")
+        raise Unloadable(row.place, f"line number {number} is too big: the highest is {HIGHEST_LINE_NUMBER}")
     return number, text
 
 
@@ -134,7 +134,7 @@ def _tokenise_row(row: Row, crunched: bool, lowercase: bool) -> Line:
         size = "" if len(text) > LONGEST_SOURCE else f"{len(tokens)} bytes when tokenised, and "
         fits_crunched = len(tokenise_line(text, crunched=True, lowercase=lowercase).text) <= LONGEST_TEXT
         advice = "; if its spaces were taken out, try --crunched" if fits_crunched else ""
-        raise Refusal(row.place, f"Line too long: {size}at most {LONGEST_TEXT} bytes fit{advice}")
+        raise Unloadable(row.place, f"Line too long: {size}at most {LONGEST_TEXT} bytes fit{advice}")
     return Line(_UNNUMBERED if number is None else number, tokens)
 
 
@@ -147,7 +147,7 @@ def _fill_in_numbers(lines: list[Line], rows: list[Row]) -> list[Line]:
             continue
         number = previous + 1 if line.number == _UNNUMBERED else line.number
         if not previous < number <= HIGHEST_LINE_NUMBER:
-            raise Refusal(
+            raise Unloadable(
                 row.place,
                 "a computed GOTO, GOSUB or RESTORE needs the line numbers kept, "
                 "but they leave no room for the unnumbered lines: number every line",

@@ -11,7 +11,7 @@ from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
 
-from bbcbasic.program.loading.rows import Refusal, Row
+from bbcbasic.program.loading.rows import Row, Unloadable
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER
 from bbcbasic.program.tokens.keywords import INFIX_WORDS, STATEMENT_TOKENS, TOKEN
@@ -64,12 +64,12 @@ class _Cut(NamedTuple):
     def doubt(self) -> str:
         return f"may be the wrapped end of line {self.before.place}"
 
-    def refusal(self) -> Refusal:
-        return Refusal(self.after.place, f"this {self.doubt}: join the two, or number every line in order")
+    def refusal(self) -> Unloadable:
+        return Unloadable(self.after.place, f"this {self.doubt}: join the two, or number every line in order")
 
 
 def rejoin(rows: list[Row]) -> Rejoined:
-    """Joins rows that fill one width and cannot stand as they are. Raises Refusal where that is unsure."""
+    """Joins rows that fill one width and cannot stand as they are. Raises Unloadable where that is unsure."""
     written = [row for row in rows if not row.is_blank]
     if _ascend([row.number for row in written]) and len(set(map(_style, written)) - {""}) < 2:
         return Rejoined(rows, [])

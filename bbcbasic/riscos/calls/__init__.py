@@ -1,1 +1,1 @@
-"""The SWIs, OS_Bytes, OS_Words and star commands that concern neither files nor the screen."""
+"""The calls that concern neither files nor the screen, by subject. `utilities` is a short example."""

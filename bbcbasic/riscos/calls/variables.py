@@ -9,7 +9,7 @@ from bbcbasic.machine.memory import CONTROL_CODES, RESULT_TEXT
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer, print_line
 from bbcbasic.riscos.shell import gstrans
 from bbcbasic.riscos.shell.expressions import evaluate
-from bbcbasic.riscos.shell.variables import Kind, SystemVariables, not_found
+from bbcbasic.riscos.shell.variables import SystemVariables, VariableType, not_found
 from bbcbasic.riscos.tables import Table
 
 table = Table()
@@ -32,9 +32,12 @@ def read_variable(machine: Machine, registers: Registers) -> None:
     if variable is None:
         raise not_found(pattern)
     if r[4] == _EXPANDED:
-        value, r[4] = machine.part(SystemVariables).expand(variable).encode("latin-1"), int(Kind.STRING)
-    elif variable.kind is Kind.NUMBER:
-        value, r[4] = int(variable.text).to_bytes(4, "little", signed=True), int(Kind.NUMBER)
+        value, r[4] = (
+            machine.part(SystemVariables).expand(variable).encode("latin-1"),
+            int(VariableType.STRING),
+        )
+    elif variable.kind is VariableType.NUMBER:
+        value, r[4] = int(variable.text).to_bytes(4, "little", signed=True), int(VariableType.NUMBER)
     else:
         value, r[4] = variable.text.encode("latin-1"), int(variable.kind)
     memory.write_string(RESULT_TEXT, variable.name)
@@ -55,11 +58,11 @@ def set_variable(machine: Machine, registers: Registers) -> None:
         if not found:
             raise not_found(name)
         variables.unset(found[0].name)
-    elif r[4] == Kind.STRING:
+    elif r[4] == VariableType.STRING:
         variables.set(name, variables.translate(memory.read_string(r[1], LINE_ENDS)))
-    elif r[4] == Kind.NUMBER:
+    elif r[4] == VariableType.NUMBER:
         variables.set(name, memory.read_word(r[1]))
-    elif r[4] == Kind.MACRO:
+    elif r[4] == VariableType.MACRO:
         variables.set(name, memory.read_string(r[1], LINE_ENDS), macro=True)
     elif r[4] == _EXPANDED:
         value = evaluate(memory.read_string(r[1], LINE_ENDS), variables)
@@ -138,7 +141,7 @@ def unset(machine: Machine, tail: str) -> None:
 def show(machine: Machine, tail: str) -> None:
     """Lists system variables."""
     for name, kind, text in machine.part(SystemVariables).matching(tail.strip(" ") or "*"):
-        label = "" if kind is Kind.STRING else f"({kind.name.title()})"
+        label = "" if kind is VariableType.STRING else f"({kind.name.title()})"
         print_line(machine, f"{name}{label} : {gstrans.printable(text)}")
 
 

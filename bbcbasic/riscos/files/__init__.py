@@ -1,1 +1,1 @@
-"""The SWIs and star commands that concern files."""
+"""The calls that concern files, as docs/files.md lists them. They work on `machine.filing`."""

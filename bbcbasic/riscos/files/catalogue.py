@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from bbcbasic.machine.filing.boot import Boot, find_boot
 from bbcbasic.machine.filing.files import Files
-from bbcbasic.machine.filing.kinds import Kind, kind_of
+from bbcbasic.machine.filing.kinds import FileKind, kind_of
 from bbcbasic.machine.filing.stamps import type_name
 from bbcbasic.machine.filing.volume import (
     LOCKED,
@@ -162,7 +162,7 @@ def _show_rows(machine: Machine, entries: list[Entry], directory: Place, *, exac
         elif stamp.file_type is not None:
             kind = type_name(stamp.file_type)
         else:
-            kind = "BASIC" if kind_of(machine.files, entry) is Kind.BASIC else ""
+            kind = "BASIC" if kind_of(machine.files, entry) is FileKind.BASIC else ""
         if stamp.file_type is not None:
             when = format_date(stamp.date + machine.clock.zone, _EXACT_DATE if exact else _DATE)
         else:
@@ -186,7 +186,7 @@ def _access(entry: Entry) -> str:
 def _mark(files: Files, entry: Entry, boot: Boot | None) -> str:
     if entry.damage:
         return "damaged"
-    mark = "BASIC" if not entry.is_directory and kind_of(files, entry) is Kind.BASIC else ""
+    mark = "BASIC" if not entry.is_directory and kind_of(files, entry) is FileKind.BASIC else ""
     if boot and boot.program and boot.program.place == entry.place:
         return f"{mark} <boot".lstrip()
     return mark
@@ -198,9 +198,9 @@ def _boot_advice(files: Files, boot: Boot) -> str:
     name = _short_name(files, boot.program)
     kind = None if boot.program.is_directory else kind_of(files, boot.program)
     start = "!BOOT is" if boot.program == boot.file else f"!BOOT would run {name}, which is"
-    if kind is Kind.BASIC:
+    if kind is FileKind.BASIC:
         return f'{start} a BASIC program: CHAIN "{name}"'
-    if kind is Kind.CODE_6502:
+    if kind is FileKind.CODE_6502:
         return f"{start} 6502 machine code: that cannot run here."
     return f"{start} not BASIC: *RUN {name}"
 

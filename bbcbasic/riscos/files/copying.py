@@ -8,7 +8,7 @@ from bbcbasic.machine import reading
 from bbcbasic.machine.errors import BadSyntax
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
-from bbcbasic.machine.filing.names import Location
+from bbcbasic.machine.filing.names import Lookup
 from bbcbasic.machine.filing.stamps import split_suffix
 from bbcbasic.machine.filing.volume import LOCKED, READ, WRITE, Entry, Place
 from bbcbasic.machine.machine import Machine
@@ -93,10 +93,10 @@ class _Copier:
             if old and is_exact and not entry.is_directory and old.place[-1] != leaf:
                 old = None
             (self._copy_directory if entry.is_directory else self._copy_file)(
-                entry, Location(directory, leaf, old)
+                entry, Lookup(directory, leaf, old)
             )
 
-    def _copy_file(self, entry: Entry, target: Location) -> None:
+    def _copy_file(self, entry: Entry, target: Lookup) -> None:
         machine, options, files = self.machine, self.options, self.machine.files
         old, name = target.entry, names.shown(target.leaf)
         if old and old.is_directory:
@@ -120,7 +120,7 @@ class _Copier:
         if VERBOSE in options:
             say(machine, f"File copied: {action}")
 
-    def _copy_directory(self, entry: Entry, target: Location) -> None:
+    def _copy_directory(self, entry: Entry, target: Lookup) -> None:
         files, volume = self.machine.files, self.machine.files.volume
         source = volume.resolve(entry.place)
         inside = volume.resolve(target.entry.place) if target.entry else target.directory

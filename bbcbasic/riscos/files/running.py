@@ -6,7 +6,7 @@ from bbcbasic.errors import Quit
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
 from bbcbasic.machine.filing import stamps
 from bbcbasic.machine.filing.faults import FileFault
-from bbcbasic.machine.filing.kinds import Kind, kind_of
+from bbcbasic.machine.filing.kinds import FileKind, kind_of
 from bbcbasic.machine.filing.volume import Entry
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import APPLICATION_BASE
@@ -31,25 +31,25 @@ def run_file(machine: Machine, line: str) -> None:
     entry = files.runnable(name)
     data = files.read(entry)
     match kind_of(files, entry):
-        case Kind.BASIC:
+        case FileKind.BASIC:
             _chain(machine, entry, parameters)
-        case Kind.KEYS:
+        case FileKind.KEYS:
             files.exec_from(files.open_entry(entry))
-        case Kind.COMMANDS:
+        case FileKind.COMMANDS:
             _obey(machine, entry, parameters)
-        case Kind.TEXT:
+        case FileKind.TEXT:
             type_file(machine, f'"{files.full_name(entry)}"')
-        case Kind.CODE_ARM:
+        case FileKind.CODE_ARM:
             _call(machine, data, *entry.stamp)
-        case Kind.APPLICATION:
+        case FileKind.APPLICATION:
             machine.command_line = f"{name} {parameters}".rstrip()
             _call(machine, data, APPLICATION_BASE, APPLICATION_BASE)
             raise Quit  # it has taken BASIC's place
-        case Kind.CODE_6502:
+        case FileKind.CODE_6502:
             raise FileFault.CODE_6502(
                 name, "bbcrun runs BASIC and ARM code. This needs a BBC Micro emulator."
             )
-        case Kind.OTHER:
+        case FileKind.OTHER:
             file_type = entry.stamp.file_type
             raise FileFault.CANNOT_RUN(
                 name, f"Its type is {stamps.type_name(file_type)}." if file_type else ""

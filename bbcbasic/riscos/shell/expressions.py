@@ -50,7 +50,7 @@ _PRECEDENCE = {name: level for level, names in enumerate(_LOOSEST_FIRST) for nam
 
 def evaluate(text: str, variables: SystemVariables) -> Value:
     # As on RISC OS, <variables> are put in first, so one that holds text needs quotes round it.
-    parser = _Parser(variables.translate(text, quotes=False), variables)
+    parser = _Evaluator(variables.translate(text, quotes=False), variables)
     value = parser.expression(0, 0)
     if parser.tokens:
         raise OsFault.MISMATCHED_BRACKETS() if parser.tokens[-1] == ")" else OsFault.MISSING_OPERATOR()
@@ -80,7 +80,7 @@ _UNARY: dict[str, Callable[[Value], Value]] = {
 }
 
 
-class _Parser:
+class _Evaluator:
     def __init__(self, text: str, variables: SystemVariables) -> None:
         self.tokens: list[str] = _TOKEN.findall(text)[::-1]
         self._variables = variables

@@ -20,15 +20,15 @@ _MOST_EXPANSIONS = 1000  # for one name, since macros can multiply
 _CLOCK_FORMATS = {"Sys$Time": "%24:%MI:%SE", "Sys$Date": "%W3,%DY %M3", "Sys$Year": "%CE%YR"}
 
 
-class Kind(IntEnum):
+class VariableType(IntEnum):
     STRING = 0
     NUMBER = 1
     MACRO = 2
 
 
-class Variable(NamedTuple):
+class SystemVariable(NamedTuple):
     name: str
-    kind: Kind
+    kind: VariableType
     text: str
     """A number is kept in decimal."""
 
@@ -44,14 +44,14 @@ class SystemVariables:
         self._check_in = machine.check_in
         self._clock = machine.clock
         self._function_keys = machine.keyboard.function_keys
-        self._variables: dict[str, Variable] = {}
+        self._variables: dict[str, SystemVariable] = {}
         self._depth = 0
         self._expansions = 0
         self.set("Sys$DateFormat", STANDARD_FORMAT)
         self.set("Sys$RCLimit", 256)
         self.set("Sys$ReturnCode", 0)
 
-    def matching(self, pattern: str) -> list[Variable]:
+    def matching(self, pattern: str) -> list[SystemVariable]:
         """In the order of their names."""
         key = pattern.lower()
         if key in self._variables:
@@ -60,7 +60,9 @@ class SystemVariables:
         wild = "*" in key or "#" in key
         found = [variable for name, variable in self._variables.items() if fits(name)] if wild else []
         found += [
-            Variable(name, Kind.STRING, format_date(self._clock.date + self._clock.zone, template))
+            SystemVariable(
+                name, VariableType.STRING, format_date(self._clock.date + self._clock.zone, template)
+            )
             for name, template in _CLOCK_FORMATS.items()
             if fits(name.lower())
         ]
@@ -74,10 +76,10 @@ class SystemVariables:
 
     def value(self, name: str) -> int | str | None:
         variable = self._variables.get(name.lower())
-        return int(variable.text) if variable and variable.kind is Kind.NUMBER else self.get(name)
+        return int(variable.text) if variable and variable.kind is VariableType.NUMBER else self.get(name)
 
-    def expand(self, variable: Variable) -> str:
-        if variable.kind is not Kind.MACRO:
+    def expand(self, variable: SystemVariable) -> str:
+        if variable.kind is not VariableType.MACRO:
             return variable.text
         self._expansions = self._expansions + 1 if self._depth else 0
         if self._depth >= _DEEPEST_MACRO or self._expansions >= _MOST_EXPANSIONS:
@@ -102,8 +104,14 @@ class SystemVariables:
         old = self._variables.get(name.lower())
         if old is None and len(self._variables) >= MOST_VARIABLES:
             raise OsFault.NO_ROOM_FOR_VARIABLE(f"There may be {MOST_VARIABLES} system variables.")
-        kind = Kind.NUMBER if isinstance(value, int) else Kind.MACRO if macro else Kind.STRING
-        self._variables[name.lower()] = Variable(old.name if old else name, kind, str(value))
+        kind = (
+            VariableType.NUMBER
+            if isinstance(value, int)
+            else VariableType.MACRO
+            if macro
+            else VariableType.STRING
+        )
+        self._variables[name.lower()] = SystemVariable(old.name if old else name, kind, str(value))
         self._update_function_key(name)
 
     def unset(self, name: str) -> None:

@@ -1,1 +1,1 @@
-"""The same program, written another way."""
+"""Rewriting a program and keeping its meaning: `crunch` makes it shorter, and `expand` easier to read."""

@@ -9,7 +9,7 @@ from bbcbasic.tools.analysis import flow
 from bbcbasic.tools.analysis.statements import Statement, nodes_in
 from bbcbasic.tools.analysis.survey import Survey
 from bbcbasic.tools.rewrite.names import Renamer, is_library
-from bbcbasic.tools.rewrite.numbering import Draft, Result, free_numbers, numbered
+from bbcbasic.tools.rewrite.numbering import Result, UnnumberedLine, free_numbers, numbered
 from bbcbasic.tools.rewrite.packing import PLAIN_DATA, joint, packed, stripped
 from bbcbasic.tools.rewrite.text import fits_as_text, with_needed_spaces
 
@@ -48,7 +48,7 @@ class _Joiner:
     def __init__(self, survey: Survey, for_text: bool) -> None:
         self._survey = survey
         self._for_text = for_text
-        self._drafts: list[Draft] = []
+        self._drafts: list[UnnumberedLine] = []
         self._gone: list[int] = []
         """Empty lines that are jumped to, which the next line must answer for."""
         self._last: Statement | None = None
@@ -77,13 +77,13 @@ class _Joiner:
         is_open = not stands_alone and _can_be_followed(statements, survey.is_run_into[index])
         self._last = statements[-1] if is_open else None
 
-    def finish(self) -> list[Draft]:
+    def finish(self) -> list[UnnumberedLine]:
         if self._gone:
             self._start(self._gone.pop(), b"")
         return self._drafts
 
     def _start(self, index: int, text: bytes) -> None:
-        self._drafts.append(Draft(index, text, tuple(self._gone)))
+        self._drafts.append(UnnumberedLine(index, text, tuple(self._gone)))
         self._gone.clear()
 
     def _add_empty(self, index: int, is_fixed: bool) -> None:

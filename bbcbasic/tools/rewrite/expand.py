@@ -8,7 +8,7 @@ from bbcbasic.tools.analysis.flow import split_line
 from bbcbasic.tools.analysis.statements import BROKEN, Statement
 from bbcbasic.tools.analysis.survey import Survey
 from bbcbasic.tools.rewrite.indenting import Indenter
-from bbcbasic.tools.rewrite.numbering import Draft, Result, TooManyLines, free_numbers, numbered
+from bbcbasic.tools.rewrite.numbering import Result, TooManyLines, UnnumberedLine, free_numbers, numbered
 from bbcbasic.tools.rewrite.packing import guarded, packed
 from bbcbasic.tools.rewrite.spacing import loosened, tightened
 from bbcbasic.tools.rewrite.text import fits_as_text
@@ -37,17 +37,21 @@ def _notes(survey: Survey) -> list[str]:
     return [hazard.note(consequence) for hazard, consequence in consequences.items() if hazard]
 
 
-def _drafts(survey: Survey, *, splitting: bool) -> list[Draft]:
+def _drafts(survey: Survey, *, splitting: bool) -> list[UnnumberedLine]:
     drafts = []
     indenter = Indenter()
     for index, line in enumerate(survey.program):
         if index in survey.verbatim or not line.statements:
             indenter.depth(line.statements)
-            drafts.append(Draft(index, line.text))
+            drafts.append(UnnumberedLine(index, line.text))
             continue
         runs = _runs(survey, index) if splitting and index not in survey.counted else [line.statements]
         texts = [_laid_out(run, indenter.depth(run)) for run in runs]
-        drafts += [Draft(index, text) for text in texts] if all(texts) else [Draft(index, line.text)]
+        drafts += (
+            [UnnumberedLine(index, text) for text in texts]
+            if all(texts)
+            else [UnnumberedLine(index, line.text)]
+        )
     return drafts
 
 

@@ -26,7 +26,7 @@ _CAPITALS = string.ascii_uppercase.encode()
 _READ_BY_ASSEMBLER = re.compile(rb"r\d|pc|[al]s[lr]|ror|rrx", re.IGNORECASE)
 
 
-class Name(NamedTuple):
+class Identifier(NamedTuple):
     stem: bytes
     family: bytes
     """What stands round the stem. `a`, `a%`, `a%(` and `FNa` have nothing to do with each other."""
@@ -36,9 +36,9 @@ class Name(NamedTuple):
         return self.family in (TOKEN["FN"], TOKEN["PROC"])
 
 
-def name_of(word: Word) -> Name | None:
+def name_of(word: Word) -> Identifier | None:
     if word.kind in _NAMED and (parts := _PARTS.match(word.text)):
-        return Name(parts[2], parts[1] + parts[3])
+        return Identifier(parts[2], parts[1] + parts[3])
     return None
 
 
@@ -78,7 +78,7 @@ class Renamer:
             return word
         return word._replace(text=word.text.replace(name.stem, self._new_stems[name], 1))
 
-    def _free_names(self) -> list[Name]:
+    def _free_names(self) -> list[Identifier]:
         """Those that can be changed, the commonest first."""
         free = [name for name, _ in self._uses.most_common() if len(name.stem) > 1]
         # A routine that is only called, or only defined, has its other half elsewhere.
@@ -102,7 +102,7 @@ class Renamer:
             free = self._keep(free, (name for name in free if name.stem in stems), hazard)
         return free
 
-    def _keep(self, free: list[Name], kept: Iterable[Name], hazard: Hazard) -> list[Name]:
+    def _keep(self, free: list[Identifier], kept: Iterable[Identifier], hazard: Hazard) -> list[Identifier]:
         keeping = dict.fromkeys(kept)
         if keeping:
             some = ", ".join(dict.fromkeys(name.stem.decode() for name in list(keeping)[:3]))
@@ -147,7 +147,7 @@ class Renamer:
             texts.setdefault(first_hazard.setdefault(cause, Hazard(number, cause)), []).append(text)
         return texts
 
-    def _choose(self, free: list[Name]) -> dict[Name, bytes]:
+    def _choose(self, free: list[Identifier]) -> dict[Identifier, bytes]:
         supplies = {family: self._unused_stems(family) for family in {name.family for name in free}}
         chosen = {}
         for name in free:
@@ -158,12 +158,12 @@ class Renamer:
     def _unused_stems(self, family: bytes) -> Iterator[bytes]:
         for stem in _all_stems():
             is_resident = family == b"%" and stem.isupper() and len(stem) == 1
-            is_taken = Name(stem, family) in self._uses or stem in self._unparsed_stems
+            is_taken = Identifier(stem, family) in self._uses or stem in self._unparsed_stems
             if not (is_resident or is_taken or _READ_BY_ASSEMBLER.match(stem)):
                 yield stem
 
 
-def _names_in(statement: Statement) -> Iterator[Name]:
+def _names_in(statement: Statement) -> Iterator[Identifier]:
     return filter(None, map(name_of, statement.words))
 
 

@@ -11,7 +11,7 @@ from bbcbasic.tools.analysis.survey import Survey
 _NO_NUMBER = -1
 
 
-class Draft(NamedTuple):
+class UnnumberedLine(NamedTuple):
     """A line that is yet to be numbered."""
 
     source: int
@@ -39,7 +39,7 @@ def free_numbers(survey: Survey, index: int, step: int) -> list[int]:
     return [first, *islice(later, 255)]
 
 
-def numbered(survey: Survey, drafts: Sequence[Draft]) -> list[Line]:
+def numbered(survey: Survey, drafts: Sequence[UnnumberedLine]) -> list[Line]:
     """The original numbers are kept if the new lines fit between them."""
     numbers = _between_originals(survey, drafts) or _afresh(survey, len(drafts))
     # Each line that is gone, but may be jumped to, is passed in as an empty one with its heir's number.
@@ -59,7 +59,7 @@ def _label(survey: Survey, index: int) -> int:
     return number if survey.index_of.get(number) == index else _NO_NUMBER
 
 
-def _between_originals(survey: Survey, drafts: Sequence[Draft]) -> list[int] | None:
+def _between_originals(survey: Survey, drafts: Sequence[UnnumberedLine]) -> list[int] | None:
     if len(survey.index_of) < len(survey.program) and not survey.fixes_numbers:
         return None  # Lines that are out of order would not survive a listing.
     numbers = []

@@ -26,7 +26,7 @@ _WATFORD_MARK = b"\xaa" * 8
 _OPUS_TABLE = 16 * SECTOR
 
 
-class _Layout(NamedTuple):
+class _Sides(NamedTuple):
     """One way to cut an image into sides, each for as far as it goes: most stop after the last file."""
 
     front: bytes
@@ -44,7 +44,7 @@ def read_dfs(data: bytes, *, interleaved: bool) -> tuple[Node, list[Side]]:
     if data[_OPUS_TABLE : _OPUS_TABLE + 4] in (b"\x20\x02\xd0\x12", b"\x20\x05\xa0\x12"):
         raise DiscError("this is an Opus DDOS disc, whose volumes cannot be read here")
 
-    def likelihood(layout: _Layout) -> tuple[bool, int, bool]:
+    def likelihood(layout: _Sides) -> tuple[bool, int, bool]:
         has_twin = _declared_size(layout.back) == size and _side("2", layout.back) is not None
         programs = sum(is_tokenised(_file(file, layout.front).data) for file in files)
         return has_twin, programs, layout.interleaved == (interleaved and len(data) != size)
@@ -54,12 +54,12 @@ def read_dfs(data: bytes, *, interleaved: bool) -> tuple[Node, list[Side]]:
     return Node.directory("", [node for node, _ in drives]), [side for _, side in drives]
 
 
-def _layouts(data: bytes, size: int) -> list[_Layout]:
+def _layouts(data: bytes, size: int) -> list[_Sides]:
     starts = [start for start in (max(size, USUAL_SIDE), size) if start >= SMALLEST_SIDE]
-    layouts = [_Layout(data, data[start:], interleaved=False) for start in starts]
+    layouts = [_Sides(data, data[start:], interleaved=False) for start in starts]
     for track in sorted(TRACKS, key=lambda track: size not in (40 * track, 80 * track)):
         tracks = [data[start : start + track] for start in range(0, 160 * track, track)]
-        layouts.append(_Layout(b"".join(tracks[::2]), b"".join(tracks[1::2]), interleaved=True))
+        layouts.append(_Sides(b"".join(tracks[::2]), b"".join(tracks[1::2]), interleaved=True))
     return layouts
 
 
