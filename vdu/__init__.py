@@ -5,6 +5,9 @@
 >>> screen.pos, screen.point(0, 0)
 (5, 4)
 
+`stream` cuts the bytes into commands, and `drivers` hands each to a `context`, whose `text`, `graphics` and
+`colour` parts draw on a `raster`. `display` turns the screen's raster into colours.
+
 The names here, in `vdu.codes` and in `vdu.sprites` are the whole interface.
 """
 

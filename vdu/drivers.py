@@ -180,7 +180,7 @@ class Vdu(Stream):
     def tint(self, x: int, y: int) -> int:
         """The tint at a place: 0, 64, 128 or 192 with 256 colours, and otherwise 0."""
         self._context.raster.load()
-        return self._context.graphics.tint(x, y)
+        return self._context.graphics.point(x, y, tint=True)
 
     def is_in_window(self, x: int, y: int) -> bool:
         """Whether POINT reads a pixel there. With 16M colours, -1 is also a pixel's value."""

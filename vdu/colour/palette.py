@@ -107,11 +107,9 @@ class Palette:
             # For each gun, by level wanted and pixel value.
             guns = np.array(self.phase(0)[: 2 if self._mode.striped else None], np.int32).T
             levels = np.arange(256, dtype=np.int32)[:, None]
-            self._errors = [
-                (levels - gun) ** 2 * weight for gun, weight in zip(guns, EYE_WEIGHTS, strict=True)
-            ]
-        reds, greens, blues = self._errors
-        errors = reds[colour[0]] + greens[colour[1]] + blues[colour[2]]
+            self._errors = [(levels - guns[gun]) ** 2 * weight for gun, weight in enumerate(EYE_WEIGHTS)]
+        (reds, greens, blues), (red, green, blue) = self._errors, colour
+        errors = reds[red] + greens[green] + blues[blue]
         return int(errors.argmax() if furthest else errors.argmin())
 
     def set(self, logical: int, physical: int, red: int, green: int, blue: int) -> None:

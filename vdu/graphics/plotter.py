@@ -103,22 +103,16 @@ class Plotter:
 
     # Reading
 
-    def point(self, x: int, y: int) -> int:
-        value = self._value(x, y)
-        return self._format.colour(value) if self._format.has_tints and value >= 0 else value
-
-    def tint(self, x: int, y: int) -> int:
-        value = self._value(x, y)
-        return self._format.tint(value) if value >= 0 else 0
-
-    def _value(self, x: int, y: int) -> int:
+    def point(self, x: int, y: int, *, tint: bool = False) -> int:
+        """The colour at a place, or its tint. Outside the window they are -1 and 0."""
         x = x + self._origin_x >> self._x_shift
         y = y + self._origin_y >> self._y_shift
         canvas = self.canvas
         left, bottom, right, top = canvas.window
-        if left <= x <= right and bottom <= y <= top and not self._text_only:
-            return self._raster.values[(canvas.last_line - y) * canvas.stride + x]
-        return -1
+        if not (left <= x <= right and bottom <= y <= top) or self._text_only:
+            return 0 if tint else -1
+        value = self._raster.values[(canvas.last_line - y) * canvas.stride + x]
+        return self._format.tint(value) if tint else self._format.colour(value)
 
     # Drawing
 

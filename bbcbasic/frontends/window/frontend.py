@@ -225,8 +225,7 @@ def _size_of(frame: Picture) -> Size:
 
 
 def _enlarge(frame: Picture, target: pygame.Surface) -> None:
-    source = pygame.Surface(_size_of(frame), 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
-    pygame.surfarray.blit_array(source, frame.T)
+    source = pygame.image.frombuffer(frame.data, _size_of(frame), "BGRA")  # `convert` drops the alpha.
     shrinks = target.width < source.width or target.height < source.height
     # Dropping pixels would make text unreadable.
     smooth = shrinks and target.get_bitsize() >= 24

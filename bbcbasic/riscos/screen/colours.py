@@ -129,10 +129,11 @@ def _nearest_and_furthest(name: str) -> Callable[[Callable[[Machine, Registers, 
 
 @_nearest_and_furthest("ColourTrans_Set{}GCOL")
 def set_gcol(machine: Machine, registers: Registers, opposite: bool) -> None:
-    r, mode = registers.r, machine.vdu.display.mode
-    value = _best_on_screen(machine, r[0], opposite)
-    ink = dither(machine.vdu.colour_map, mode, _from_word(r[0])) if r[3] & _DITHER and not opposite else value
-    machine.vdu.set_graphics_value(r[3] >> 7 & 1, r[4], ink)
+    r, vdu = registers.r, machine.vdu
+    colour, mode = _from_word(r[0]), vdu.display.mode
+    value = vdu.colour_map.match(colour, furthest=opposite)
+    ink = dither(vdu.colour_map, mode, colour, value) if r[3] & _DITHER and not opposite else value
+    vdu.set_graphics_value(r[3] >> 7 & 1, r[4], ink)
     r[0], r[2], r[3] = _gcol(mode, value), mode.format.bits.bit_length() - 1, r[3] & 0x80
 
 

@@ -8,14 +8,14 @@ from operator import mul
 from vdu import EYE_WEIGHTS, Mode, Palette, Rgb
 
 _ORDERED_DITHER = ((0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5))
-_CLAMPED = {level: min(max(level, 0), 255) for level in range(-255, 511)}
+_CLAMP = {level: min(max(level, 0), 255) for level in range(-255, 511)}
 
 
-def dither(palette: Palette, mode: Mode, colour: Rgb) -> int | bytes:
-    """A pattern of eight words, or a pixel value if it would be all one."""
+def dither(palette: Palette, mode: Mode, colour: Rgb, nearest: int) -> int | bytes:
+    """A pattern of eight words, or a pixel value if it would be all one. `nearest` is the best match."""
     if mode.format.bits == 1:
         return _pattern(_two_tones(palette, colour), mode)
-    return _arranged(_four_tones(palette, colour), mode)
+    return _arranged(_four_tones(palette, colour, nearest), mode)
 
 
 def _pattern(rows: list[list[int]], mode: Mode) -> int | bytes:
@@ -37,21 +37,17 @@ def _two_tones(palette: Palette, colour: Rgb) -> list[list[int]]:
     return [[dark ^ (level > threshold) for threshold in row] for row in _ORDERED_DITHER]
 
 
-def _four_tones(palette: Palette, colour: Rgb) -> tuple[tuple[int, Rgb], ...]:
+def _four_tones(palette: Palette, colour: Rgb, nearest: int) -> tuple[tuple[int, Rgb], ...]:
     """Four pixel values and their colours. Each makes up for the error of those before."""
-    tones = []
     red, green, blue = colour
-    reds = greens = blues = 0
-    for count in (1, 2, 3, 4):
-        value = palette.match(colour)
+    reds, greens, blues = shown = palette.entry(nearest)[0]
+    tones = [(nearest, shown)]
+    for count in (1, 2, 3):
+        r, g, b = 2 * red - reds // count, 2 * green - greens // count, 2 * blue - blues // count
+        value = palette.match((_CLAMP[r], _CLAMP[g], _CLAMP[b]))
         r, g, b = shown = palette.entry(value)[0]
         tones.append((value, shown))
         reds, greens, blues = reds + r, greens + g, blues + b
-        colour = (
-            _CLAMPED[2 * red - reds // count],
-            _CLAMPED[2 * green - greens // count],
-            _CLAMPED[2 * blue - blues // count],
-        )
     return tuple(tones)
 
 
