@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test test-windows lint bench picture compiled
+.PHONY: run test properties test-windows lint bench picture compiled
 
 run: compiled
 	@$(BIN)/bbcrun --pace=arm2 --example rheolism
 
 test: .venv/ready-for-checks compiled
 	$(BIN)/pytest -n auto -q
+
+# `make test` always draws the same examples. This draws new ones; pin any that fails with @example.
+properties: .venv/ready-for-checks compiled
+	$(BIN)/pytest -n auto -q -m hypothesis --hypothesis-profile=fresh
 
 # What Wine needs is downloaded to WINDOWS, once.
 WINDOWS ?= .venv/windows

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
+settings.register_profile("fresh", settings.get_profile("seeded"), derandomize=False, print_blob=True)
 settings.load_profile("seeded")
 
 # A suite that is started in the background ignores SIGINT, and its subprocesses would inherit that.

@@ -3,6 +3,8 @@
 from struct import pack
 
 import numpy as np
+import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from vdu import Vdu
@@ -82,9 +84,12 @@ def state(vdu):
     )
 
 
-# Wide, square and tall pixels, at every depth.
-graphics_modes = st.sampled_from([9, 0, 1, 2, 4, 10, 12, 13])
-modes = graphics_modes | st.sampled_from([3, 6, 7, 14])
+# Small axes are covered whole, not drawn at random. These have wide, square and tall pixels, at every depth.
+_GRAPHICS_MODES = [9, 0, 1, 2, 4, 10, 12, 13]
+every_graphics_mode = pytest.mark.parametrize("mode", _GRAPHICS_MODES)
+every_mode = pytest.mark.parametrize("mode", [*_GRAPHICS_MODES, 3, 6, 7, 14])
+few = settings(max_examples=15)
+"""For a property that is also parametrised."""
 
 byte = st.integers(0, 255)
 characters = st.lists(st.integers(32, 126) | st.integers(128, 255), min_size=1, max_size=90).map(bytes)

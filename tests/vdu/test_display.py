@@ -1,16 +1,26 @@
-"""The font, and the screen as front ends are given it."""
+"""The screen as front ends are given it."""
 
 import io
+from itertools import count
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from PIL import Image
-from vdu_streams import POINT, after, modes, plot, speckled, streams, tab, vdu23
+from vdu_streams import (
+    POINT,
+    after,
+    every_mode,
+    few,
+    plot,
+    speckled,
+    streams,
+    tab,
+    vdu23,
+)
 
-from vdu import MODES, Vdu
-from vdu.text.font import UNICODE, drawn_glyphs
+from vdu import MODES
 
 
 def colours(vdu):
@@ -20,31 +30,6 @@ def colours(vdu):
 def text_of(vdu, centiseconds=0):
     rows = vdu.display.cells(centiseconds).characters
     return "\n".join("".join(map(chr, row)).rstrip() for row in rows).rstrip()
-
-
-def test_every_glyph_is_different_and_none_is_solid():
-    glyphs = dict(drawn_glyphs())
-    assert sorted(glyphs) == list(range(32, 256)) == list(range(32, len(UNICODE)))
-    assert glyphs.pop(160) == glyphs[32] == bytes(8)
-    assert len(set(glyphs.values())) == len(glyphs)
-    assert b"\xff" * 8 not in glyphs.values()
-
-
-def test_a_font_file_gives_the_default_shapes():
-    vdu = Vdu(9)
-    vdu.load_font(vdu23(65, *range(1, 9)) + vdu23(6, 1))
-    vdu.write(vdu23(65, 255))
-    vdu.restore_font(range(32, 256))
-    assert vdu.definition(65) == bytes(range(1, 9))
-    assert Vdu().definition(65) == drawn_glyphs()[65] != vdu.definition(65)
-
-
-@pytest.mark.parametrize("data", [b"", b"0123456789", vdu23(65)[:9], vdu23(65) + bytes(10)])
-def test_another_kind_of_file_is_not_a_font(data):
-    vdu = Vdu()
-    with pytest.raises(ValueError, match="not a system font"):
-        vdu.load_font(data)
-    assert vdu.definition(65) == drawn_glyphs()[65]
 
 
 @pytest.mark.parametrize("mode", sorted(MODES.keys() - {23}))
@@ -57,12 +42,14 @@ def test_a_png_holds_the_pixel_values_and_the_palette(mode):
     assert np.array_equal(image.convert("RGB"), np.array(vdu.palette)[vdu.pixels])
 
 
-@given(modes, streams, st.integers(0, 500), st.integers(0, 500))
+@every_mode
+@few
+@given(streams, st.integers(0, 500), st.integers(0, 500))
 def test_frames_in_the_same_phase_are_the_same(mode, stream, one, other):
     display = after(mode, b"\x88flash", stream).display
-    first, second = display.frame(one), display.frame(other)
-    if display.phase(one) == display.phase(other):
-        assert np.array_equal(first, second)
+    other = next(time for time in count(other) if display.phase(time) == display.phase(one) or time > 600)
+    assume(other != one and display.phase(one) == display.phase(other))
+    assert np.array_equal(display.frame(one), display.frame(other))
 
 
 def test_the_cursor_blinks_on_the_frame_and_never_in_the_pixels():
@@ -123,7 +110,9 @@ def test_teletext_as_unicode():
     assert text_of(after(7, b"\x8dBig\r\n\x8dBig")) == " Big"
 
 
-@given(st.sampled_from([2, 9, 14]), st.permutations(range(16)), st.integers(33, 126))
+@pytest.mark.parametrize("mode", [2, 9, 14])
+@few
+@given(st.permutations(range(16)), st.integers(33, 126))
 def test_cells_give_the_character_and_its_colours(mode, numbers, code):
     foreground, background = numbers[:2]
     vdu = after(mode, bytes([17, foreground, 17, 128 + background]), tab(3, 2), bytes([code]))

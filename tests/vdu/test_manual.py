@@ -1,12 +1,12 @@
-"""The manual's examples and mode table, and the programs that show the screen off."""
+"""The manual's examples and mode table."""
 
+import doctest
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from bbcbasic import Session
+import vdu
 from vdu import MODES, Vdu
 
 ROOT = Path(__file__).parents[2]
@@ -17,6 +17,10 @@ MANUAL = (ROOT / "docs" / "vdu.md").read_text("utf-8")
 def test_an_example_runs_as_written(example):
     assert "assert" in example
     exec(example, {})
+
+
+def test_the_package_docstring_runs_as_written():
+    assert doctest.testmod(vdu) == (0, 3)
 
 
 def test_the_table_of_modes_is_true():
@@ -32,14 +36,3 @@ def test_the_table_of_modes_is_true():
                 assert (2**mode.x_shift, 2**mode.y_shift) == (across, up)
                 assert mode.format.highest_colour == min(colours, 64) - 1
     assert listed == MODES.keys() - {23}
-
-
-@pytest.mark.parametrize(
-    ("name", "mode", "colours"), [("dusk", 20, 16), ("sunflower", 20, 16), ("teletext", 7, 7)]
-)
-def test_a_program_draws_its_picture_and_ends_at_a_key(name, mode, colours):
-    basic = Session()
-    basic.load(ROOT / "programs" / f"{name}.bas")
-    basic.run(keys="{idle 2}x")
-    assert basic["frame%"] == 3
-    assert (basic.vdu.mode, len(np.unique(basic.vdu.pixels))) == (mode, colours)

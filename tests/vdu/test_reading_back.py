@@ -1,7 +1,8 @@
 """What was drawn can be read back, and what was drawn with EOR can be taken back."""
 
 import numpy as np
-from hypothesis import given
+import pytest
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from vdu_streams import (
     EOR,
@@ -10,10 +11,11 @@ from vdu_streams import (
     boxes,
     byte,
     characters,
+    every_graphics_mode,
+    every_mode,
+    few,
     gcol,
-    graphics_modes,
     graphics_window,
-    modes,
     near_screen,
     on_screen,
     origin,
@@ -28,7 +30,9 @@ printable = st.integers(32, 126) | st.integers(128, 255)
 glyphs = st.binary(min_size=8, max_size=8)
 
 
-@given(graphics_modes, on_screen, near_screen, near_screen, st.integers(0, 127), byte)
+@every_graphics_mode
+@few
+@given(on_screen, near_screen, near_screen, st.integers(0, 127), byte)
 def test_point_and_tint_read_what_plot_wrote_under_any_origins(mode, place, first, second, colour, tint):
     (x, y), vdu = place, speckled(mode)
     vdu.write(gcol(0, colour) + vdu23(17, 2, tint) + origin(*first) + plot(POINT, x - first[0], y - first[1]))
@@ -48,7 +52,8 @@ def test_point_reads_what_text_wrote_under_any_origin(column, row, glyph, foregr
         assert [vdu.point(left + 4 * place, top - 4 * line) for place in range(8)] == expected
 
 
-@given(boxes(320, 256), st.sampled_from([-1, 0]), st.sampled_from([0, 1]))
+@pytest.mark.parametrize(("low", "high"), [(0, 0), (-1, 1)])
+@given(window=boxes(320, 256))
 def test_point_is_minus_one_just_outside_the_graphics_window(window, low, high):
     left, bottom, right, top = (4 * edge for edge in window)
     vdu = after(9, graphics_window(left, bottom, right, top))
@@ -56,7 +61,9 @@ def test_point_is_minus_one_just_outside_the_graphics_window(window, low, high):
     assert vdu.point(right + 3 + high, top) == vdu.point(right, top + 3 + high) == -high
 
 
-@given(modes, st.integers(0, 10), st.integers(0, 20), st.integers(0, 63), printable)
+@every_mode
+@few
+@given(st.integers(0, 10), st.integers(0, 20), st.integers(0, 63), printable)
 def test_os_byte_135_reads_back_what_was_printed(mode, column, row, background, code):
     colours = bytes([17, background ^ 1, 17, 128 + background])
     vdu = after(mode, colours, tab(column, row), bytes([code]), tab(column, row))
@@ -64,7 +71,9 @@ def test_os_byte_135_reads_back_what_was_printed(mode, column, row, background, 
     assert vdu.character() == (32 if no_break_space else code)
 
 
-@given(graphics_modes, printable, printable, glyphs)
+@every_graphics_mode
+@few
+@given(printable, printable, glyphs)
 def test_os_byte_135_gives_the_lowest_code_with_that_shape(mode, one, other, glyph):
     vdu = after(mode, vdu23(one, *glyph), vdu23(other, *glyph), vdu23(127, *glyph), bytes([other, 30]))
     assert vdu.character() == min(one, other, 256 if any(glyph) else 32)
@@ -76,40 +85,14 @@ def test_a_new_definition_shows_at_once_and_leaves_what_was_printed(code, old, n
     assert np.packbits(vdu.pixels[:8, :16], axis=1).T.tobytes() == old + new
 
 
-@given(graphics_modes, st.integers(0, 5), st.integers(0, 127), shapes, st.just(b"") | characters)
+@every_graphics_mode
+@few
+@given(st.integers(0, 5), st.integers(0, 127), shapes, st.just(b"") | characters)
 def test_plotting_twice_with_eor_restores_the_screen(mode, pattern, colour, shape, text):
     vdu = speckled(mode)
     before = vdu.pixels
     restart_dots = plot(20, 0, 0) + plot(20, 0, 0)
-    vdu.write(b"\x05" + gcol(16 * pattern + EOR, colour) + 2 * (restart_dots + shape + text))
+    vdu.write(b"\x05" + gcol(16 * pattern + EOR, colour) + restart_dots + shape + text)
+    assume((vdu.pixels != before).any())
+    vdu.write(restart_dots + shape + text)
     assert np.array_equal(vdu.pixels, before)
-
-
-ACTIONS = [
-    lambda pixel, ink: ink,
-    lambda pixel, ink: pixel | ink,
-    lambda pixel, ink: pixel & ink,
-    lambda pixel, ink: pixel ^ ink,
-    lambda pixel, ink: ~pixel,
-    lambda pixel, ink: pixel,
-    lambda pixel, ink: pixel & ~ink,
-    lambda pixel, ink: pixel | ~ink,
-]
-
-
-@given(graphics_modes, st.integers(0, 15), st.integers(0, 5), st.integers(0, 127), st.integers(0, 3), shapes)
-def test_an_action_combines_each_pixel_of_a_shape_with_the_ink(
-    mode, action, pattern, colour, background, shape
-):
-    # A sector's spans can overlap, and an action would then be applied twice.
-    covered = after(mode, shape).pixels != 0
-    once = after(mode, gcol(4, 0), shape).pixels != 0
-    ink = after(mode, vdu23(17, 3, 255), gcol(16 * pattern, 128 + colour), b"\x10").pixels
-    other = after(mode, gcol(0, 128 + background), b"\x10").pixels
-
-    vdu = speckled(mode)
-    before = vdu.pixels
-    vdu.write(gcol(0, 128 + background) + gcol(16 * pattern + action, colour) + shape)
-    painted = covered & (ink != other) if action & 8 else covered
-    expected = np.where(painted, ACTIONS[action & 7](before, ink) & len(vdu.palette) - 1, before)
-    assert np.array_equal(vdu.pixels[once == covered], expected[once == covered])

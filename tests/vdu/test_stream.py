@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from vdu_streams import after, modes, state, streams, tab, vdu23
+from vdu_streams import after, every_mode, few, state, streams, tab, vdu23
 
 from vdu import Hooks, Vdu
 
@@ -22,7 +22,9 @@ def decoded(stream):
             yield code
 
 
-@given(modes, streams, st.lists(st.integers(0, 12), min_size=1))
+@every_mode
+@few
+@given(streams, st.lists(st.integers(0, 12), min_size=1))
 def test_a_stream_cut_into_any_pieces_gives_the_same_state(mode, stream, sizes):
     vdu = Vdu(mode)
     for start, stop in pairwise([0, *accumulate(sizes * 40), None]):
@@ -30,9 +32,11 @@ def test_a_stream_cut_into_any_pieces_gives_the_same_state(mode, stream, sizes):
     assert state(vdu) == state(after(mode, stream))
 
 
-@given(modes, streams)
-@example(9, vdu23(16, 1) + b"x" * 81)
-@example(7, tab(38, 24) + b"#_`" * 20)
+@every_mode
+@few
+@given(streams)
+@example(vdu23(16, 1) + b"x" * 81)
+@example(tab(38, 24) + b"#_`" * 20)
 def test_runs_of_text_and_whole_commands_act_as_single_bytes_do(mode, stream):
     vdu = Vdu(mode)
     for code in stream:
@@ -40,14 +44,18 @@ def test_runs_of_text_and_whole_commands_act_as_single_bytes_do(mode, stream):
     assert state(vdu) == state(after(mode, stream))
 
 
-@given(modes, streams)
+@every_mode
+@few
+@given(streams)
 def test_the_text_printed_is_the_stream_less_its_commands(mode, stream):
     printed = bytearray()
     Vdu(mode, Hooks(text=printed.extend)).write(stream)
     assert list(printed) == [code for code in decoded(stream) if code == 10 or 32 <= code != 127]
 
 
-@given(modes, streams)
+@every_mode
+@few
+@given(streams)
 def test_after_vdu_21_nothing_is_obeyed_until_a_6_that_is_not_a_parameter(mode, stream):
     vdu = after(mode, bytes([21, 17, 6]))
     for code in stream:
@@ -82,6 +90,21 @@ def test_what_is_not_supported_is_named_once():
     vdu = Vdu(hooks=Hooks(unsupported=named.append))
     vdu.write(vdu23(26) * 2 + vdu23(30) + bytes([25, 213, 0, 0, 0, 0]) * 2)
     assert named == ["VDU 23,26 (outline fonts)", "PLOT 208 to 215 (outline fonts)"]
+
+
+def test_the_first_drawing_and_each_change_of_mode_are_told():
+    told = []
+    vdu = Vdu(7, Hooks(drawing=lambda: told.append("drawing"), mode=lambda: told.append(vdu.mode)))
+    vdu.write(b"text" + bytes([22, 9, 16, 22, 1, 25, 69, 0, 0, 0, 0]))
+    assert told == [9, "drawing", 1]
+
+
+def test_an_abandoned_command_swallows_nothing():
+    vdu = after(9, bytes([25, 4]))
+    assert vdu.awaited == 4
+    vdu.abandon_command()
+    vdu.write(b"abc")
+    assert (vdu.awaited, vdu.pos) == (0, 3)
 
 
 def test_paged_mode_stops_before_unseen_text_scrolls_away():

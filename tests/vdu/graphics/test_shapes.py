@@ -6,7 +6,7 @@ from math import atan2, ceil, floor, hypot, isqrt
 
 import numpy as np
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from vdu_streams import (
     ARC,
@@ -52,7 +52,7 @@ def within(reach):
 
 points = within(5) | within(60)
 radii = within(5) | within(24)
-round_modes = st.sampled_from(list(PIXEL_SHAPES))
+every_pixel_shape = pytest.mark.parametrize("mode", PIXEL_SHAPES)
 
 
 def drawn(code, *places, mode=9, ink=EOR, first=b""):
@@ -83,9 +83,11 @@ def rows_filled(pixels):
     return {(x, y) for y, xs in rows.items() for x in range(min(xs), max(xs) + 1)}
 
 
-@settings(max_examples=200)
-@given(points, points, st.booleans(), st.booleans())
-def test_a_line_is_the_nearest_pixels_less_the_ends_left_out(start, end, omit_first, omit_last):
+@pytest.mark.parametrize("omit_first", [False, True])
+@pytest.mark.parametrize("omit_last", [False, True])
+@settings(max_examples=50)
+@given(points, points)
+def test_a_line_is_the_nearest_pixels_less_the_ends_left_out(omit_first, omit_last, start, end):
     expected = line(start, end)[omit_first : -1 if omit_last else None]
     assert drawn(LINE + 32 * omit_first + 8 * omit_last, start, end) == set(expected)
 
@@ -140,12 +142,19 @@ def walk(mode, rim):
         yield x, y
 
 
-@given(round_modes, radii)
-@example(9, (0, 110))  # Large ones are drawn in another way.
-@example(12, (3, 61))
-@example(2, (55, 1))
-@example(2, (55, 12))
+@every_pixel_shape
+@settings(max_examples=35)
+@given(radii)
 def test_a_circle_is_the_walk_mirrored_and_a_disc_fills_it(mode, rim):
+    assert_circle_is_the_walk(mode, rim)
+
+
+@pytest.mark.parametrize(("mode", "rim"), [(9, (0, 110)), (12, (3, 61)), (2, (55, 1)), (2, (55, 12))])
+def test_so_is_a_large_one_which_is_drawn_in_another_way(mode, rim):
+    assert_circle_is_the_walk(mode, rim)
+
+
+def assert_circle_is_the_walk(mode, rim):
     outline = {(x * side, y * half) for x, y in walk(mode, rim) for side in (1, -1) for half in (1, -1)}
     assert drawn(CIRCLE, CENTRE, rim, mode=mode) == outline
     assert drawn(DISC, CENTRE, rim, mode=mode) == rows_filled(outline)
@@ -159,8 +168,11 @@ def swept(start, end, pixel):
     return None if min(turn, 2 * np.pi - turn, abs(turn - sweep)) < margin else turn < sweep
 
 
-@given(round_modes, radii.filter(any), points.filter(any), st.sampled_from([(ARC, CIRCLE), (SECTOR, DISC)]))
-def test_arcs_and_sectors_are_the_part_of_the_circle_swept_anticlockwise(mode, start, end, codes):
+@every_pixel_shape
+@pytest.mark.parametrize("codes", [(ARC, CIRCLE), (SECTOR, DISC)])
+@settings(max_examples=20)
+@given(radii.filter(any), points.filter(any))
+def test_arcs_and_sectors_are_the_part_of_the_circle_swept_anticlockwise(mode, codes, start, end):
     assume(start[0] * end[1] != start[1] * end[0])
     part, whole = (
         drawn(codes[0], CENTRE, start, end, mode=mode, ink=0),
@@ -192,8 +204,10 @@ def test_an_ellipse_is_symmetrical_reaches_its_apex_and_is_the_edge_of_the_fille
     assert max(y for _, y in filled) == abs(apex[1])
 
 
-@given(st.lists(st.tuples(within(12), within(12)), max_size=12), within(10), st.booleans())
-def test_a_flood_reaches_all_that_is_joined_to_its_start(walls, start, over_background):
+@pytest.mark.parametrize("over_background", [False, True])
+@settings(max_examples=50)
+@given(st.lists(st.tuples(within(12), within(12)), max_size=12), within(10))
+def test_a_flood_reaches_all_that_is_joined_to_its_start(over_background, walls, start):
     first = graphics_window(-40, -40, 43, 43) + gcol(0, 2)
     first += b"".join(shape(LINE, [(4 * x, 4 * y) for x, y in wall]) for wall in walls)
     walled = drawn(MOVE, start, first=first)
@@ -212,8 +226,10 @@ def test_a_flood_follows_a_maze_that_covers_the_screen():
     assert after(9, *walls, plot(FLOOD_OVER_BACKGROUND, 0, 0)).pixels.all()
 
 
-@given(boxes(100, 100), st.tuples(st.integers(0, 150), st.integers(0, 150)), st.booleans())
-def test_a_block_arrives_whole_even_where_it_overlaps_itself(source, corner, move):
+@pytest.mark.parametrize("move", [False, True])
+@settings(max_examples=50)
+@given(boxes(100, 100), st.tuples(st.integers(0, 150), st.integers(0, 150)))
+def test_a_block_arrives_whole_even_where_it_overlaps_itself(move, source, corner):
     (left, bottom, right, top), (x, y) = source, corner
     vdu = speckled(9)
     expected = vdu.pixels[::-1]
