@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -50,7 +51,7 @@ class Run:
         )
         if options.program is not None:
             say(*(f"bbcrun: {note}" for note in self._load(options.program)))
-        self._front_end = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
+        self._front_end: FrontEnd = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
         self._line_began = 0.0
         self._named_image = b""
         self._farewell: list[str] = []
@@ -77,14 +78,12 @@ class Run:
 
     def _make_machine(self) -> Machine:
         options = self._options
-        clock_type = (
-            RealClock if options.front_end != "headless" else WatchedClock if options.record else Clock
-        )
+        virtual = partial(WatchedClock, lambda: self._front_end) if options.record else Clock
         words = [options.program or "", *options.arguments]
         machine = Machine(
             ARCHIMEDES,
             host=self._choose_front_end,
-            clock=clock_type,
+            clock=virtual if options.front_end == "headless" else RealClock,
             speed=options.speed,
             pace=options.pace,
             root=options.root,

@@ -2,15 +2,12 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Any
 
 from bbcbasic.frontends.base import FrontEnd
 from bbcbasic.frontends.streams import StandardInput
 from bbcbasic.machine.clock import FRAME, Clock
 from bbcbasic.machine.machine import Machine
-
-if TYPE_CHECKING:
-    from bbcbasic.frontends.recording.recorder import Recorder
 
 _UNSEEN = "bbcrun: this program draws, but only its text is shown; --screenshot=FILE.png saves the picture"
 _LONGEST_SLEEP = 0.25
@@ -75,11 +72,6 @@ class HeadlessFrontEnd(TextFrontEnd):
         super().__init__(machine, name)
         self._input_is_silent = self.input.is_terminal
 
-    def record(self, recorder: "Recorder") -> None:
-        super().record(recorder)
-        if isinstance(self.machine.clock, WatchedClock):
-            self.machine.clock.watch(self)
-
     def refresh(self) -> None:
         pass
 
@@ -101,25 +93,23 @@ class HeadlessFrontEnd(TextFrontEnd):
 class WatchedClock(Clock):
     """The virtual clock, saying when it is about to move: the moments at which to record a frame."""
 
-    on_wait: Callable[[float], None]
-    on_work: Callable[[], None]
-
-    def watch(self, front_end: FrontEnd) -> None:
-        self.on_wait, self.on_work = front_end.show_before_wait, front_end.show_if_busy
+    def __init__(self, front_end: Callable[[], FrontEnd], *settings: Any) -> None:
+        super().__init__(*settings)
+        self._front_end = front_end
 
     def skip_to(self, moment: int) -> None:
-        self.on_wait(max(0, moment - self.now()) / self.speed / 1e6)
+        self._front_end().show_before_wait(max(0, moment - self.now()) / self.speed / 1e6)
         # A frame at a time, since the cursor blinks and colours flash during a wait.
         while self.now() + FRAME < moment:
             super().skip_to(self.now() + FRAME)
-            self.on_wait(FRAME / self.speed / 1e6)
+            self._front_end().show_before_wait(FRAME / self.speed / 1e6)
             self._while_held_back()
         super().skip_to(moment)
 
     def spend(self, microseconds: float) -> None:
-        self.on_work()
+        self._front_end().show_if_busy()
         super().spend(microseconds)
 
     def centiseconds(self) -> int:
-        self.on_work()
+        self._front_end().show_if_busy()
         return super().centiseconds()

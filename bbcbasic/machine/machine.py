@@ -49,7 +49,7 @@ class Machine:
         model: "Model[Machine]",
         *,
         host: "Host | Callable[[Machine], Host] | None" = None,
-        clock: type[Clock] = Clock,
+        clock: Callable[[float, str, Callable[[], None]], Clock] = Clock,
         speed: float = 1.0,
         pace: str = "full",
         root: str | PathLike[str] = ".",

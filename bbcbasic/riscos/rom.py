@@ -21,29 +21,10 @@ from bbcbasic.riscos.screen import colours
 from bbcbasic.riscos.screen import variables as screen_variables
 from bbcbasic.riscos.tables import Table
 
-CALLS = Table(
-    arguments.table,
-    characters.table,
-    conversions.table,
-    environment.table,
-    heaps.table,
-    help.table,
-    keyboard.table,
-    mouse.table,
-    settings.table,
-    sound.table,
-    time.table,
-    utilities.table,
-    variables.table,
-    catalogue.table,
-    commands.table,
-    copying.table,
-    fs_control.table,
-    os_file.table,
-    running.table,
-    swis.table,
-    viewing.table,
-    screen_calls.table,
-    colours.table,
-    screen_variables.table,
+_MODULES = (
+    *(arguments, characters, conversions, environment, heaps, help, keyboard, mouse, settings, sound, time),
+    *(utilities, variables),
+    *(catalogue, commands, copying, fs_control, os_file, running, swis, viewing),
+    *(screen_calls, colours, screen_variables),
 )
+CALLS = Table(*(module.table for module in _MODULES))

@@ -9,8 +9,14 @@ from bbcbasic.cli.outputs import open_output
 from bbcbasic.frontends.pipes import open_stream
 from bbcbasic.frontends.streams import STDOUT, is_terminal, printable, say
 from bbcbasic.program.loading.forms import DEFAULT_LIMIT, Loaded, LoadError, load_program
-from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT, Line, join_lines, split_image
-from bbcbasic.tools.analysis.sizes import size_report
+from bbcbasic.program.tokens.image import (
+    HEADER_SIZE,
+    LONGEST_TEXT,
+    Line,
+    join_lines,
+    program_size,
+    split_image,
+)
 from bbcbasic.tools.rewrite.text import listing, typable, why_it_loads_differently
 
 _TEXT_NAMES = (".bas", ".txt")
@@ -110,3 +116,12 @@ def _write(name: str | None, content: str | bytes) -> None:
         raise Refusal(
             f"cannot write {'to standard output' if name is None else name}: {problem.strerror}"
         ) from None
+
+
+def size_report(lines: Sequence[Line], tail: bytes) -> str:
+    rows = [" line  bytes  room"]
+    rows += [f"{number:5}{HEADER_SIZE + len(text):7}{LONGEST_TEXT - len(text):6}" for number, text in lines]
+    if tail:
+        rows.append(f" tail{len(tail):7}")
+    rows.append(f"total{program_size(lines) + len(tail):7}")
+    return "".join(row + "\n" for row in rows)

@@ -43,3 +43,8 @@ def pack_line(line: Line) -> bytes:
 
 def join_lines(lines: Iterable[Line]) -> bytes:
     return b"".join(map(pack_line, lines)) + EMPTY
+
+
+def program_size(lines: Iterable[Line]) -> int:
+    """As SAVE writes it: each line with its header, and the end mark."""
+    return sum(HEADER_SIZE + len(line.text) for line in lines) + len(EMPTY)

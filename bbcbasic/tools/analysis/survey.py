@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.editing.renumbering import computes_a_line_number
-from bbcbasic.program.tokens.image import Line
+from bbcbasic.program.tokens.image import Line, program_size
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.pieces import pieces
 from bbcbasic.program.tokens.tokeniser import decode_line_number
@@ -15,7 +15,6 @@ from bbcbasic.syntax import nodes
 from bbcbasic.syntax.reader import BLOCK_IF, ON_LIST
 from bbcbasic.tools.analysis.assembler_listing import may_list
 from bbcbasic.tools.analysis.flow import constant_of, lines_run_into
-from bbcbasic.tools.analysis.sizes import program_size
 from bbcbasic.tools.analysis.statements import BROKEN, SourceLine, Statement, nodes_in, read_program
 
 _COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
