@@ -20,7 +20,7 @@ from bbcbasic.machine.keyboard import Keyboard
 from bbcbasic.machine.memory import Memory
 from bbcbasic.machine.model import Model, OperatingSystem, Processor
 from bbcbasic.machine.mouse import Mouse
-from bbcbasic.machine.output import Output
+from bbcbasic.machine.output import OutputStreams
 from bbcbasic.machine.settings import Setting, default_settings
 from bbcbasic.machine.sound.system import SoundSystem
 from vdu import BUFFER_SIZE, Hooks, Vdu
@@ -102,7 +102,7 @@ class Machine:
         screen_buffer = memoryview(mmap.mmap(-1, BUFFER_SIZE, access=mmap.ACCESS_COPY))
         self.vdu: Vdu = Vdu(model.start_mode, hooks, screen_buffer)
         self.memory: Memory = Memory(model.memory_map, memory, self.vdu.memory, screen_buffer)
-        self.output: Output = Output(self.vdu.write, self.clock, self.settings)
+        self.output: OutputStreams = OutputStreams(self.vdu.write, self.clock, self.settings)
 
     # Parts that are made on first use
 

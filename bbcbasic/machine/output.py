@@ -12,7 +12,7 @@ _VDU_OFF, _SPOOL_OFF = 0x02, 0x10  # bits of *FX 3
 _ARM2_MICROSECONDS_A_BYTE = 25
 
 
-class Output:
+class OutputStreams:
     def __init__(self, draw: Sink, clock: Clock, settings: bytearray) -> None:
         self.spool: Sink | None = None
         self._log: Sink | None = None

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bbcbasic.cpu.arm import faults
-from bbcbasic.cpu.arm.translator import Translator
+from bbcbasic.cpu.arm.translator import SourceWriter
 
 Code = Callable[[int, list[int]], int]
 """Runs from an address with the registers given, and returns the next address."""
@@ -33,7 +33,7 @@ class CompiledCode:
 
 
 class Cache:
-    def __init__(self, ram: bytearray, translator: Translator, names: dict[str, Any]) -> None:
+    def __init__(self, ram: bytearray, translator: SourceWriter, names: dict[str, Any]) -> None:
         """`names` are the globals of translated code, to which the cache adds its own."""
         self.regions: dict[int, CompiledCode] = {}
         """By entry address."""

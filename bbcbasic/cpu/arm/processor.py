@@ -8,7 +8,7 @@ from bbcbasic.cpu.arm.bus import WORDS, Bus, CodeChanged
 from bbcbasic.cpu.arm.cache import Cache
 from bbcbasic.cpu.arm.encoding import WORD
 from bbcbasic.cpu.arm.state import ADDRESS_BITS, C, N, V, Z
-from bbcbasic.cpu.arm.translator import Translator
+from bbcbasic.cpu.arm.translator import SourceWriter
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
@@ -28,7 +28,7 @@ class Arm2:
         self._machine = machine
         memory = machine.memory
         self._names: dict[str, Any] = {}
-        self._cache = Cache(memory.ram, Translator(memory.size, paced=machine.clock.paced), self._names)
+        self._cache = Cache(memory.ram, SourceWriter(memory.size, paced=machine.clock.paced), self._names)
         self._bus = bus = Bus(memory, self._cache.forget)
         self._names.update(
             {f"pack{count}": layout.pack_into for count, layout in enumerate(WORDS)},

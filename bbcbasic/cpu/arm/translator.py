@@ -26,7 +26,7 @@ class Translation(NamedTuple):
     """Those of all its instructions, in order."""
 
 
-class Translator:
+class SourceWriter:
     def __init__(self, ram_size: int, *, paced: bool) -> None:
         self._ram_size = ram_size
         self._paced = paced

@@ -7,7 +7,7 @@ from bbcbasic.machine.host import Host
 from bbcbasic.machine.sound import SAMPLE_RATE
 from bbcbasic.machine.sound.channels import Channel
 from bbcbasic.machine.sound.synthesis import mix
-from bbcbasic.machine.sound.wav import FRAME_SIZE, Destination, WavWriter
+from bbcbasic.machine.sound.wav import FRAME_SIZE, WavFile, WavWriter
 
 LONGEST_RECORDING_MINUTES = 30
 _BLOCK = SAMPLE_RATE // 4
@@ -26,7 +26,7 @@ class Listeners:
     def recording(self) -> bool:
         return self._wav is not None
 
-    def record(self, file: Destination) -> None:
+    def record(self, file: WavFile) -> None:
         self._wav = WavWriter(file)
         self._room = LONGEST_RECORDING_MINUTES * 60 * SAMPLE_RATE
 

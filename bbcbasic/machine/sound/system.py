@@ -16,7 +16,7 @@ from bbcbasic.machine.sound.notes import CHANNELS, Note, decode_note
 
 if TYPE_CHECKING:
     from bbcbasic.machine.sound.listeners import Listeners
-    from bbcbasic.machine.sound.wav import Destination
+    from bbcbasic.machine.sound.wav import WavFile
 
 LONGEST_SCHEDULE = 10_000
 _LONGEST_TAIL = 200 * TICK  # how long a note may go on, after its time, at the end of a run
@@ -180,7 +180,7 @@ class SoundSystem:
         if self.streaming or (self._listeners and self._clock.now() - self._time > _RECORDING_LAG):
             self._advance()
 
-    def record(self, file: "Destination") -> None:
+    def record(self, file: "WavFile") -> None:
         """Write all that is heard as a WAV file, which `close` finishes."""
         self._listen().record(file)
 

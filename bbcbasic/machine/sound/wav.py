@@ -12,14 +12,14 @@ _UNKNOWN_SIZE = 0xFFFF_FFFF
 _FORMAT = struct.pack("<4sI2H2I2H", b"fmt ", 16, 1, 2, SAMPLE_RATE, SAMPLE_RATE * FRAME_SIZE, FRAME_SIZE, 16)
 
 
-class Destination(Protocol):
+class WavFile(Protocol):
     def write(self, data: bytes, /) -> object: ...
     def seekable(self) -> bool: ...
     def seek(self, offset: int, /) -> object: ...
 
 
 class WavWriter:
-    def __init__(self, file: Destination) -> None:
+    def __init__(self, file: WavFile) -> None:
         self._file = file
         self._size = 0
         file.write(_header(_UNKNOWN_SIZE))
