@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -14,6 +16,11 @@ def without_rows(pixels, rows):
     return kept
 
 
+def plain(path):
+    """Text and data files may go without their suffix."""
+    return path.as_posix().removesuffix(",ffd").removesuffix(",fff")
+
+
 @pytest.mark.parametrize("hot_after", [None, 1], ids=["plain", "optimised"])
 @pytest.mark.parametrize("name", CASES)
 def test_case_is_as_recorded(name, hot_after):
@@ -24,8 +31,14 @@ def test_case_is_as_recorded(name, hot_after):
         assert outcome.output == case["output"]
     for record in {"vdu", "saved"} & case.keys():
         assert getattr(outcome, record) == bytes.fromhex(case[record])
+    vdu = outcome.interpreter.machine.vdu
+    if "palette" in case:
+        assert [bytes(colour).hex().upper() for colour in vdu.palette] == case["palette"]
+    if "files" in case:
+        saved = {plain(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+        assert saved == {plain(Path(name)): bytes.fromhex(data) for name, data in case["files"].items()}
     if "screen" in case:
         rows = case.get("ignore_rows", [])
         with Image.open(case["folder"] / case["screen"]) as recorded:
-            wanted = without_rows(recorded, rows)
-        np.testing.assert_array_equal(without_rows(outcome.interpreter.machine.vdu.pixels, rows), wanted)
+            wanted, shown = without_rows(recorded, rows), vdu.rgb if recorded.mode == "RGB" else vdu.pixels
+        np.testing.assert_array_equal(without_rows(shown, rows), wanted)

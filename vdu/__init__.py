@@ -12,7 +12,7 @@ The names here, in `vdu.codes` and in `vdu.sprites` are the whole interface.
 """
 
 from vdu import codes
-from vdu.colour.palette import EYE_WEIGHTS, Palette, PaletteKind, colour_of_word, colour_word, with_top_bits
+from vdu.colour.palette import Palette, PaletteKind, colour_of_word, colour_word, with_top_bits
 from vdu.context import Hooks
 from vdu.display import Display
 from vdu.drivers import Vdu
@@ -23,7 +23,7 @@ from vdu.raster.memory import ADDRESS_SPACE, BUFFER_SIZE, MEMORY_SIZE, SIDES, Lo
 from vdu.raster.modes import MODES, NO_NUMBER, Mode, custom_mode, selectable_mode
 
 __all__ = [
-    "ADDRESS_SPACE", "BUFFER_SIZE", "EYE_WEIGHTS", "FORMATS", "FULL_PALETTE", "MEMORY_SIZE", "MODES",
+    "ADDRESS_SPACE", "BUFFER_SIZE", "FORMATS", "FULL_PALETTE", "MEMORY_SIZE", "MODES",
     "NO_NUMBER", "NO_SAVE_AREA", "OWN_SAVE_AREA", "SIDES", "USUAL_256", "DeepFormat", "Destination",
     "Display", "Hooks", "Loan", "Mode", "Palette", "PaletteKind", "Picture", "PixelFormat", "Pixels",
     "Rectangle", "Rgb", "ScreenMemory", "Vdu", "can_show", "codes", "colour_of_word", "colour_word",

@@ -58,7 +58,7 @@ class Vdu(Stream):
             codes.PALETTE: self.colour_map.set,
             codes.DEFAULT_COLOURS: self._restore_colours,
             codes.DISABLE: self._disable,
-            codes.MODE: self._change_mode,
+            codes.MODE: self.select_mode,
         }
         self._start_mode(*self._numbered_mode(mode), movement=0)
 
@@ -83,11 +83,16 @@ class Vdu(Stream):
         """The colours shown, at any depth: red, green and blue for each of `pixels`."""
         return self.display.rgb()
 
-    def select_mode(self, mode: Mode) -> None:
-        """Change mode as VDU 22 does, but to any that fits; else raise ValueError."""
-        if not can_show(mode):
+    def select_mode(self, mode: Mode | int) -> None:
+        """VDU 22; or the same for any mode that fits, and for one that does not, ValueError."""
+        if isinstance(mode, int):
+            mode, shadow = self._numbered_mode(mode)
+        elif can_show(mode):
+            shadow = self.always_shadow
+        else:
             raise ValueError(f"a screen cannot be {mode.width} by {mode.height} at {mode.format.bits} bits")
-        self._change_to(mode, self.always_shadow)
+        self._start_mode(mode, shadow, self._output.screen.movement.flags)
+        self._hooks.mode()
 
     @property
     def revision(self) -> int:
@@ -274,13 +279,6 @@ class Vdu(Stream):
         self._output.reset(self._new_context(raster, True, movement))
         self._take_up_context()
         self._context.text.clear()
-
-    def _change_mode(self, number: int) -> None:
-        self._change_to(*self._numbered_mode(number))
-
-    def _change_to(self, mode: Mode, shadow: bool) -> None:
-        self._start_mode(mode, shadow, self._output.screen.movement.flags)
-        self._hooks.mode()
 
     def _restore_colours(self) -> None:
         self._context.colours.restore_defaults()

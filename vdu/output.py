@@ -8,6 +8,7 @@ from vdu.raster.formats import FORMATS
 from vdu.raster.modes import Mode
 from vdu.raster.pixels import MirroredRaster, Raster
 from vdu.sprites.area import SpriteArea
+from vdu.sprites.bitmap import Bitmap
 from vdu.sprites.editing import without_wastage
 from vdu.sprites.errors import SpriteFault
 from vdu.sprites.sprite import Sprite, new_format_word
@@ -28,6 +29,12 @@ class Destination(NamedTuple):
     @property
     def sprite(self) -> Sprite | None:
         return self.area.sprite(self.address) if self.area else None
+
+    @property
+    def start(self) -> int:
+        """The address of the sprite's pixels that are drawn on."""
+        sprite = self.sprite
+        return self.address + sprite.offset_of(_bitmap_of(sprite, self.is_mask)) if sprite else 0
 
 
 class Output:
@@ -90,9 +97,14 @@ class Output:
         return self._make_context(MirroredRaster(mode, memory) if is_packed else Raster(mode, memory))
 
 
+def _bitmap_of(sprite: Sprite, is_mask: bool) -> Bitmap:
+    """With no mask, the image stands in."""
+    return sprite.mask if is_mask and sprite.mask else sprite.image
+
+
 def _canvas_of(sprite: Sprite, is_mask: bool) -> tuple[Mode, memoryview]:
-    """A mode for a sprite's image or its mask, and their bytes. With no mask, the image stands in."""
-    bitmap = sprite.mask if is_mask and sprite.mask else sprite.image
+    """A mode for a sprite's image or its mask, and their bytes."""
+    bitmap = _bitmap_of(sprite, is_mask)
     mode = sprite.mode._replace(width=sprite.width, height=sprite.height)
     if bitmap.bits != mode.format.bits:
         mode = mode._replace(number=new_format_word(mode, 1), format=FORMATS[1])

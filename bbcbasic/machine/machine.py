@@ -97,11 +97,13 @@ class Machine:
             drawing=lambda: self.host.note_drawing(),
             unsupported=lambda feature: self.host.notice(f"{feature} is not supported"),
             recall=lambda: self.memory.recall_loans(),
+            busy=self.check_in,
         )
         # Native code needs it to start on a page of the host's. Only the pages in use take any memory.
         screen_buffer = memoryview(mmap.mmap(-1, BUFFER_SIZE, access=mmap.ACCESS_COPY))
         self.vdu: Vdu = Vdu(model.start_mode, hooks, screen_buffer)
         self.memory: Memory = Memory(model.memory_map, memory, self.vdu.memory, screen_buffer)
+        self.memory.attach(self.vdu.system_sprites.address, self.vdu.system_sprites.buffer)
         self.output: OutputStreams = OutputStreams(self.vdu.write, self.clock, self.settings)
 
     # Parts that are made on first use

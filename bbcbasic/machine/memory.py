@@ -1,10 +1,12 @@
-"""The address space: RAM from 0 up, then the module area and the screen."""
+"""The address space: RAM from 0 up, then the OS's own areas and the screen."""
 
 import re
 import struct
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+import numpy as np
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.errors import OsFault
@@ -14,6 +16,9 @@ from vdu import ADDRESS_SPACE, Loan, ScreenMemory
 APPLICATION_BASE = 0x8000
 MODULE_AREA = 0x1800_0000
 MODULE_AREA_SIZE = 16 * 2**20
+SYSTEM_WORKSPACE = 0x1A00_0000
+COLOUR_TABLES, COLOUR_TABLES_SIZE = SYSTEM_WORKSPACE, 8 * 2**15  # ColourTrans's, for deep sprites
+MODE_SELECTOR, _MODE_SELECTOR_SIZE = COLOUR_TABLES + COLOUR_TABLES_SIZE, 1024  # the present mode's
 SMALLEST_MEMORY = 8 * 2**10
 LARGEST_MEMORY = 256 * 2**20
 
@@ -52,28 +57,6 @@ class MemoryMap(NamedTuple):
     screen: int
 
 
-class MappedArea(Protocol):
-    """Memory that is not RAM, addressed from 0."""
-
-    def read(self, offset: int, length: int) -> bytes: ...
-
-    def write(self, offset: int, data: bytes) -> None: ...
-
-
-class _ModuleArea:
-    """Takes none of the host's memory until it is written."""
-
-    def __init__(self) -> None:
-        self._bytes = bytearray()
-
-    def read(self, offset: int, length: int) -> bytes:
-        return bytes(self._bytes[offset : offset + length]).ljust(length, b"\0")
-
-    def write(self, offset: int, data: bytes) -> None:
-        self._bytes += bytes(max(0, offset - len(self._bytes)))
-        self._bytes[offset : offset + len(data)] = data
-
-
 class Memory:
     """All that a program can address. `screen_buffer` is where `screen` keeps its pixels."""
 
@@ -93,9 +76,23 @@ class Memory:
         self.watch_end = 0
         """Compiled code stores straight into `ram` only at or above this."""
         self._on_write: Callable[[], None] = lambda: None
-        self._module_area = _ModuleArea()
+        # Only the pages in use take any of the host's memory.
+        self._areas = {
+            MODULE_AREA: np.zeros(MODULE_AREA_SIZE, np.uint8).data,
+            SYSTEM_WORKSPACE: np.zeros(COLOUR_TABLES_SIZE + _MODE_SELECTOR_SIZE, np.uint8).data,
+        }
         self._screen = screen
         self._borrowers: list[Callable[[], None]] = []
+
+    def attach(self, address: int, area: memoryview) -> None:
+        """Let programs see some bytes at an address beyond RAM."""
+        self._areas[address] = area
+
+    def view(self, address: int) -> memoryview:
+        """The bytes from an address to its region's end, to use in place. `watch` does not see changes."""
+        if area := self._plain_from(address):
+            return area
+        raise data_abort(address)
 
     def watch(self, start: int, end: int, on_write: Callable[[], None]) -> None:
         """Call `on_write` after each write that changes start..end-1. Only one range is watched."""
@@ -142,8 +139,10 @@ class Memory:
             return b""
         if 0 <= address <= self.size - length:
             return bytes(self.ram[address : address + length])
-        region, offset = self._beyond_ram(address, length)
-        return region.read(offset, length)
+        self.check(address, length)
+        if address >= self.map.screen:
+            return self._screen.read(address - self.map.screen, length)
+        return bytes(self.view(address)[:length])
 
     def write(self, address: int, data: bytes | bytearray) -> None:
         end = address + len(data)
@@ -154,9 +153,12 @@ class Memory:
             self.ram[address:end] = data
             if is_change:
                 self._on_write()
+            return
+        self.check(address, len(data))
+        if address >= self.map.screen:
+            self._screen.write(address - self.map.screen, bytes(data))
         else:
-            region, offset = self._beyond_ram(address, len(data))
-            region.write(offset, bytes(data))
+            self.view(address)[: len(data)] = data
 
     def check(self, address: int, length: int) -> None:
         """Abort unless there is memory at all `length` bytes from `address`."""
@@ -194,12 +196,13 @@ class Memory:
             return self.size - address
         if address >= self.map.screen:
             return max(0, self.map.screen + ADDRESS_SPACE - address)
-        if address >= MODULE_AREA:
-            return max(0, MODULE_AREA + MODULE_AREA_SIZE - address)
-        return 0
+        return len(self._plain_from(address))
 
-    def _beyond_ram(self, address: int, length: int) -> tuple[MappedArea, int]:
-        self.check(address, length)
-        if address >= self.map.screen:
-            return self._screen, address - self.map.screen
-        return self._module_area, address - MODULE_AREA
+    def _plain_from(self, address: int) -> memoryview:
+        """Nothing, if the address is the screen's or has no memory."""
+        if 0 <= address < self.size:
+            return memoryview(self.ram)[address:]
+        for start, area in self._areas.items():
+            if 0 <= address - start < len(area):
+                return area[address - start :]
+        return memoryview(b"")

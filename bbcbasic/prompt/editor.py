@@ -8,6 +8,7 @@ from bbcbasic.machine import reading
 from bbcbasic.machine.machine import Machine
 from bbcbasic.prompt.completion import complete, shared_length
 from bbcbasic.prompt.history import History
+from bbcbasic.riscos.screen.mode_selectors import select_mode
 from vdu import codes
 
 _BELL, _LEFT, _RIGHT, _RUB_OUT, _NEWLINE = b"\x07", b"\x08", b"\x09", b"\x7f", b"\n\r"
@@ -116,7 +117,11 @@ class LineEditor:
         """Selecting the mode again restores all but the letters' shapes, their direction and *FX 3."""
         self._machine.oscli("FX 3,0")
         self._machine.oscli("FX 20")
-        self._redraw_after(_USUAL_MOVEMENT + bytes([codes.MODE, self._machine.vdu.mode]))
+        self._machine.write(_USUAL_MOVEMENT)
+        select_mode(self._machine, self._machine.vdu.mode)
+        self._machine.write(
+            self._prompt + _drawn("".join(self._line)) + _LEFT * (len(self._line) - self._cursor)
+        )
 
     def _word_start(self) -> int:
         return self._cursor - _past_next_word(reversed(self._line[: self._cursor]))

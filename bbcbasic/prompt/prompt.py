@@ -19,7 +19,7 @@ from bbcbasic.prompt.editor import LineEditor
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.kept_work import KeptWork
 from bbcbasic.prompt.reports import marked_line, report_of
-from vdu import codes
+from vdu import Destination, codes
 
 _ESCAPE = "\x1b"
 _ENABLE_VDU = bytes([codes.ENABLE])
@@ -157,6 +157,8 @@ class Prompt:
         """Undoes what a program may have left that would hide the prompt."""
         vdu = self._machine.vdu
         vdu.abandon_command()
+        if vdu.destination.area:
+            vdu.switch_output(Destination())
         if not vdu.enabled:
             self._machine.write(_ENABLE_VDU)
         if vdu.display.cursor is None and not vdu.at_graphics_cursor:

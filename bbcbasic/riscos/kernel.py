@@ -15,7 +15,6 @@ _WHY_LACKING = {
     "Toolbox": "This program needs the RISC OS desktop, which bbcrun does not have.",
     "Font": "bbcrun has the system font only.",
     "Socket": "Programs cannot reach the network.",
-    "OS_SpriteOp": "bbcrun has no sprites.",
 }
 
 
@@ -55,5 +54,5 @@ class Kernel:
 
 def _not_provided(number: int) -> BasicError:
     if name := SWI_NAMES.get(number):
-        return unsupported(f"SWI {name}", _WHY_LACKING.get(name) or _WHY_LACKING.get(name.split("_")[0], ""))
+        return unsupported(f"SWI {name}", _WHY_LACKING.get(name.split("_")[0], ""))
     return BasicError(0x1E6, f"SWI &{number:X} not known")

@@ -1,7 +1,7 @@
 """PRINT's items, and the two things that they share: COUNT and WIDTH."""
 
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.screen.mode_selectors import described_mode, mode_number
+from bbcbasic.riscos.screen.mode_selectors import select_mode
 from bbcbasic.values import dynamic, numerals
 
 _NEWLINE = b"\n\r"
@@ -72,6 +72,5 @@ class Printer:
 
     def mode(self, mode: dynamic.Value) -> None:
         """A mode's number, the address of a selector, or a description such as "X640 Y480 C256"."""
-        number = described_mode(mode) if isinstance(mode, str) else dynamic.to_integer(mode)
+        select_mode(self._machine, mode if isinstance(mode, str) else dynamic.to_integer(mode))
         self.count = 0
-        self._machine.write(bytes((22, mode_number(self._machine.memory, number))))

@@ -51,11 +51,11 @@ WORKS = {
         'READ a,b,c,d:PRINT ;a;" ";b;" ";c;" ";d\nDATA -&10,&ffffffff, .5 ,1E2',
         "-16 -1 0.5 100",
     ),
-    "MODE takes a description": ('MODE "X640 Y480 C256":PRINT ;MODE', "28"),
+    "MODE takes a description": ('MODE "X640 Y480 C256":s%=MODE:PRINT ;s%!4', "640"),
     "or a number in a string": ('MODE "13":PRINT ;MODE', "13"),
     "or a selector": (
-        "DIM s% 23:!s%=1:s%!4=800:s%!8=600:s%!12=2:s%!16=-1:s%!20=-1:MODE s%:PRINT ;MODE",
-        "31",
+        "DIM s% 23:!s%=1:s%!4=800:s%!8=600:s%!12=2:s%!16=-1:s%!20=-1:MODE s%:t%=MODE:PRINT ;t%!8",
+        "600",
     ),
 }
 
@@ -90,9 +90,8 @@ FAILS = {
     'SYS "OS_WriteC",65,': "Unknown or missing variable",
     'SYS "OS_WriteC",65 TO a%,': "Syntax error",
     "BPUT#1,65;": "Syntax error",
-    "MODE 300": "Bad MODE",
-    'MODE "wide"': "Bad MODE",
-    'MODE "X640 Y480 C16M"': 'MODE "X640 Y480 C16M" is not supported',
+    "MODE 300": "Screen mode not available",
+    'MODE "wide"': "Bad parameters",
 }
 
 FAILS_ON_A_LINE = {

@@ -38,9 +38,9 @@ def test_a_call_that_we_lack_is_named(call):
 
 def test_the_x_form_of_a_call_that_we_lack_returns_its_error():
     rig = Rig()
-    registers = rig.sys("XOS_SpriteOp")
+    registers = rig.sys("XFont_Paint")
     assert (registers.flags, rig.memory.read_word(registers.r[0])) == (1, 0x1E6)
-    assert rig.system.string_at(registers.r[0] + 4) == "SWI OS_SpriteOp is not supported"
+    assert rig.system.string_at(registers.r[0] + 4) == "SWI Font_Paint is not supported"
 
 
 def test_a_vdu_command_that_we_lack_gets_one_notice():

@@ -3,9 +3,6 @@
 from enum import IntEnum
 from functools import cache
 
-import numpy as np
-from numpy.typing import NDArray
-
 from vdu.raster.formats import USUAL_256, PixelFormat, Rgb, tinted_colour
 from vdu.raster.modes import Mode
 
@@ -14,9 +11,6 @@ Phases = tuple[Rgb, Rgb]
 BLACK: Rgb = (0, 0, 0)
 
 _SUPREMACY = 128  # for mixing with outside video
-
-EYE_WEIGHTS = (2, 4, 1)
-"""How much an error in red, green and blue counts."""
 
 
 class PaletteKind(IntEnum):
@@ -81,7 +75,6 @@ class Palette:
         self._index_bits = 255 if mode.format.has_tints else mode.format.highest_colour
         self.revision += 1
         self.border: Phases = (BLACK, BLACK)
-        self._errors: list[NDArray[np.int32]] = []
 
     @property
     def flashes(self) -> bool:
@@ -101,23 +94,11 @@ class Palette:
     def phase(self, phase: int) -> list[Rgb]:
         return [entry[phase] for entry in self._entries]
 
-    def match(self, colour: Rgb, *, furthest: bool = False) -> int:
-        """The pixel value that looks most like a colour, or least."""
-        if not self._errors:
-            # For each gun, by level wanted and pixel value.
-            guns = np.array(self.phase(0)[: 2 if self._mode.striped else None], np.int32).T
-            levels = np.arange(256, dtype=np.int32)[:, None]
-            self._errors = [(levels - guns[gun]) ** 2 * weight for gun, weight in enumerate(EYE_WEIGHTS)]
-        (reds, greens, blues), (red, green, blue) = self._errors, colour
-        errors = reds[red] + greens[green] + blues[blue]
-        return int(errors.argmax() if furthest else errors.argmin())
-
     def set(self, logical: int, physical: int, red: int, green: int, blue: int) -> None:
         """VDU 19."""
         if self._mode.teletext:
             return
         self.revision += 1
-        self._errors = []
         colour = red, green, blue
         physical, supremacy = physical & ~_SUPREMACY, physical & _SUPREMACY
         if physical == PaletteKind.BORDER:

@@ -117,20 +117,27 @@ def joined(first: Sprite, second: Sprite, axis: int) -> bytes:
     def join(one: Bitmap, other: Bitmap) -> Bitmap:
         return Bitmap.of(np.concatenate((one.pixels(), other.pixels()), axis), one.bits)
 
-    masks = [sprite.mask or _solid_mask(sprite) for sprite in (first, second)]
-    return first.remade(join(first.image, second.image), join(*masks) if first.mask or second.mask else None)
+    image = join(first.image, second.image)
+    if not (first.mask or second.mask):
+        return first.remade(image, None)
+    sprite = first.remade(image, join(first.mask or _solid_mask(first), second.mask or _solid_mask(second)))
+    # The machine leaves room for a second mask of the old format.
+    sprite += bytes(0 if first.has_new_format else image.rows.size)
+    return len(sprite).to_bytes(4, "little") + sprite[4:]
 
 
-def from_pixels(name: bytes, mode_word: int, pixels: Pixels, solid: Pixels | None) -> bytes:
+def from_pixels(
+    name: bytes, mode_word: int, pixels: Pixels, solid: Pixels | None = None, palette: bytes = b""
+) -> bytes:
     """A sprite of these pixel values, with a mask if `solid` says by 1 and 0 which of them show."""
     mode = mode_of_word(mode_word)
     bits = mode.format.bits
     mask_format = FORMATS[bits if mode_word < NO_NUMBER else 1]
     image = Bitmap.of(pixels.repeat(mode.copies, axis=1), bits)
     if solid is None:
-        return encode(name, mode_word, b"", image)
+        return encode(name, mode_word, palette, image)
     mask = Bitmap.of(solid.repeat(mode.copies, axis=1) * mask_format.all_bits, mask_format.bits)
-    return encode(name, mode_word, b"", image, mask)
+    return encode(name, mode_word, palette, image, mask)
 
 
 def _solid_mask(sprite: Sprite) -> Bitmap:

@@ -34,9 +34,11 @@ class Scaling(NamedTuple):
 
     @property
     def keeps_size(self) -> bool:
-        return (self.x_times, self.y_times) == (self.x_over, self.y_over)
+        return self.x_times == self.x_over > 0 and self.y_times == self.y_over > 0
 
     def sampling(self, sprite: Sprite, plotter: Plotter) -> Sampling | None:
+        if not (self.x_over and self.y_over):
+            raise SpriteFault.DIVISION_BY_ZERO()
         if min(self[2:]) < 1:
             return None
         x_over, (left, bottom) = self.x_over * sprite.mode.copies, plotter.to_pixels(self.x, self.y)
@@ -89,7 +91,9 @@ class Transform(NamedTuple):
         if p2 != _opposite(p0, p1, p3):
             raise SpriteFault.NOT_LINEAR()
         if min(self.part) < 0 or max(x0, x1) > sprite.width or max(y0, y1) > sprite.height:
-            raise SpriteFault.BAD_PLACE("The part to be plotted must be inside the sprite.")
+            raise SpriteFault.PART_OUTSIDE()
+        if x0 == x1 or y0 == y1:
+            raise SpriteFault.PART_EMPTY()
         p0, p1, p3 = (_to_fine_pixels(corner, plotter) for corner in (p0, p1, p3))
         corners = p0, p1, _opposite(p0, p1, p3), p3
         xs, ys = zip(*corners, strict=True)
@@ -97,7 +101,7 @@ class Transform(NamedTuple):
         area = bounds.overlap(plotter.canvas.window)
         p, q, r, s = p1[0] - p0[0], p1[1] - p0[1], p3[0] - p0[0], p3[1] - p0[1]
         determinant = p * s - r * q
-        if not area or not determinant or x0 == x1 or y0 == y1:
+        if not area or not determinant:
             return None
         across = np.arange(area.left, area.right + 1, dtype=np.int64)
         down = np.arange(area.top - area.bottom + 1, dtype=np.int64)[:, None]

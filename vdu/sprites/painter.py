@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from vdu.colour.inks import Colour, keep_and_flip
-from vdu.colour.settings import BACKGROUND, ColourSettings
+from vdu.colour.inks import Colour, keep_and_flip, make_ink
+from vdu.colour.settings import BACKGROUND, FOREGROUND, ColourSettings
 from vdu.graphics.canvas import Point, Rectangle
 from vdu.graphics.plotter import Plotter
 from vdu.raster.formats import FORMATS, HIGH_COLOUR, DeepFormat, Mask, PixelFormat, Pixels
 from vdu.sprites.bitmap import Bitmap, pack, unpack
+from vdu.sprites.editing import from_pixels
 from vdu.sprites.errors import SpriteFault
 from vdu.sprites.mappings import Mapping, Sampling, Scaling
 from vdu.sprites.sprite import MOST_PIXELS, Sprite, encode, word_of_mode
+from vdu.text.font import bits_of
 
 USE_MASK = 8
 """Without this in its action, a plot takes no notice of the mask."""
@@ -59,9 +61,20 @@ class SpritePainter:
             changing = None if solid is None else solid * target.dtype.type(target.all_bits)
             self._combine(sampling.area, pixels, action, changing)
 
-    def put_mapped_mask(self, sprite: Sprite, mapping: Mapping, side: int = BACKGROUND) -> None:
+    def put_mapped_mask(self, sprite: Sprite, mapping: Mapping) -> None:
+        self._paint_mask(BACKGROUND, sprite, mapping)
+
+    def put_character(self, rows: bytes, mapping: Mapping) -> None:
+        """Paint a character's eight rows with the foreground's ink."""
+        shape = bits_of(rows).reshape(8, 8).view(np.uint8)
+        self._paint_mask(FOREGROUND, Sprite(memoryview(from_pixels(b"", 0, shape, shape))), mapping)
+
+    def _paint_mask(self, side: int, sprite: Sprite, mapping: Mapping) -> None:
         if sampling := mapping.sampling(sprite, self.plotter):
-            ink = self._colours.inks[3] if side == BACKGROUND else self._colours.inks[1]
+            colour, other = self._colours.graphics_colour(side), self._colours.graphics_colour(1 - side)
+            if isinstance(mapping, Scaling) and not isinstance(colour, int):
+                colour = np.roll(colour, -1, axis=1)  # The machine's scaler is a pixel out in a pattern.
+            ink = make_ink(self._colours.actions[side], colour, other, self._mode)
             ink.block(self._canvas.raster, *self._canvas.slices(sampling.area), _solid(sprite.mask, sampling))
 
     def get(self, name: bytes, area: Rectangle, palette: bytes = b"") -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from struct import Struct, pack
+from struct import Struct, iter_unpack, pack
 
 import numpy as np
 
@@ -15,7 +15,7 @@ HEADER = Struct("<I12s7I")
 """Size, name, words a row less 1, rows less 1, first and last bit used, offsets of image and mask, mode."""
 NAME = slice(4, 16)
 PALETTE_ENTRY_BYTES = 8
-MOST_PIXELS = 2**25
+MOST_PIXELS = 2**24
 """In one sprite. It bounds the time and memory that any operation takes."""
 
 _DPI = (180, 90, 45, 22)
@@ -120,6 +120,11 @@ class Sprite:
     @property
     def palette(self) -> memoryview:
         return self.buffer[HEADER.size : HEADER.size + self.palette_size * PALETTE_ENTRY_BYTES]
+
+    @property
+    def palette_entries(self) -> list[tuple[int, ...]]:
+        """A pair of colour words for each, up to the most that can have a use."""
+        return list(iter_unpack("<2I", self.palette[: 256 * PALETTE_ENTRY_BYTES]))
 
     def offset_of(self, bitmap: Bitmap) -> int:
         """Where the image or the mask starts."""

@@ -15,6 +15,7 @@ SHORTEST_DELAY = 2
 LONGEST_DELAY = 65535
 
 _LEAVE_IN_PLACE = 1
+_OCTREE = Image.Quantize.FASTOCTREE
 _TRAILER = b";"
 
 
@@ -28,7 +29,7 @@ class GifWriter:
         self._held_since = 0
 
     def add(self, picture: Picture, centiseconds: int) -> None:
-        """Show `picture` from then on. Pictures have one size and up to 256 colours; times never go back."""
+        """Show `picture` from then on. Pictures have one size, and times never go back."""
         if self._held is None:
             self._write_header(picture)
             self._held_since = centiseconds
@@ -77,7 +78,11 @@ class GifWriter:
 
 
 def _indexed(picture: Picture) -> Image.Image:
+    """Exact, unless there are more colours than the 256 that a frame can have."""
     colours = np.unique(picture)
+    if len(colours) > 256:
+        levels = picture.astype("<u4").tobytes()
+        return Image.frombytes("RGB", picture.shape[::-1], levels, "raw", "BGRX").quantize(256, _OCTREE)
     image = Image.fromarray(np.searchsorted(colours, picture).astype(np.uint8))
     image.putpalette(b"".join(int(colour).to_bytes(3) for colour in colours))
     return image

@@ -44,7 +44,7 @@ class Recorder:
         rows = np.arange(box.height) * frame.shape[0] // box.height
         columns = np.arange(box.width) * frame.shape[1] // box.width
         # A GIF frame has 256 colours, which may leave no room for a black border.
-        is_full = frame.all() and len(np.unique(frame)) >= 256
+        is_full = frame.all() and len(np.unique(frame)) == 256
         picture = np.full((height, width), frame.min() if is_full else 0, np.uint32)
         shown = frame.take(columns, axis=1).take(rows, axis=0)
         picture[box.top : box.top + box.height, box.left : box.left + box.width] = shown

@@ -9,6 +9,7 @@ COMMAND = 0xFFE
 DATA = 0xFFD
 UTILITY = 0xFFC
 BASIC = 0xFFB
+SPRITE = 0xFF9
 ABSOLUTE = 0xFF8
 OBEY = 0xFEB
 BASIC_TEXT = 0xFD1
@@ -21,7 +22,7 @@ TYPE_NAMES = {
     UTILITY: "Utility",
     BASIC: "BASIC",
     0xFFA: "Module",
-    0xFF9: "Sprite",
+    SPRITE: "Sprite",
     ABSOLUTE: "Absolute",
     0xFF7: "BBC font",
     0xFF6: "Font",

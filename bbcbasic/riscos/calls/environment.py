@@ -20,7 +20,7 @@ _COMMAND_LINE = ENVIRONMENT + 8
 LONGEST_COMMAND_LINE = 4000
 _ABEX = int.from_bytes(b"ABEX", "little")  # marks OS_Exit's R2 as a return code
 _PAGE_SIZE = 4096
-_SCREEN_AREA = 2
+_SCREEN_AREA, _SPRITE_AREA = 2, 3
 _FIRST_MODE, _MULTISCAN_MONITOR = 12, 1
 
 _MODULES = frozenset(
@@ -127,6 +127,9 @@ def read_dynamic_area(machine: Machine, registers: Registers) -> None:
         r[:3] = machine.memory.map.application, size, size
     elif r[0] & 0x7F == _SCREEN_AREA:
         r[:3] = machine.memory.map.screen, ADDRESS_SPACE // 2, ADDRESS_SPACE // 2
+    elif r[0] & 0x7F == _SPRITE_AREA:
+        area = machine.vdu.system_sprites
+        r[:3] = area.address, len(area.buffer), len(area.buffer)
     else:
         raise unsupported(f"Dynamic area {r[0]}")
 
@@ -145,8 +148,8 @@ def read_system_information(machine: Machine, registers: Registers) -> None:
 
 @table.swi("OS_ChangeDynamicArea")
 def change_dynamic_area(machine: Machine, registers: Registers) -> None:
-    """Programs ask for room for more screen banks, but the screen is already at its largest."""
-    if registers.r[0] != _SCREEN_AREA:
+    """Programs ask for room for more screen banks or sprites, but each is already at its largest."""
+    if registers.r[0] not in (_SCREEN_AREA, _SPRITE_AREA):
         raise unsupported(f"Dynamic area {registers.r[0]}")
     registers.r[1] = 0
 

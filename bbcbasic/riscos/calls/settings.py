@@ -7,9 +7,8 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.settings import FIRST_SETTING, Setting
 from bbcbasic.riscos.calls.help import VERSION
 from bbcbasic.riscos.numbers import read_numbers
-from bbcbasic.riscos.screen.mode_selectors import described_mode
+from bbcbasic.riscos.screen.mode_selectors import WIMP_MODE_SYNTAX, select_mode
 from bbcbasic.riscos.tables import Table
-from vdu import codes
 
 table = Table()
 
@@ -60,10 +59,10 @@ def shadow(machine: Machine, tail: str) -> None:
     call_os_byte(machine, Registers([_SHADOW, *read_numbers(tail, 0, 1)]))
 
 
-@table.command("WimpMode", "<mode>")
-def select_mode(machine: Machine, tail: str) -> None:
+@table.command("WimpMode", WIMP_MODE_SYNTAX)
+def wimp_mode(machine: Machine, tail: str) -> None:
     """Changes the screen mode, given a number or a description such as X640 Y480 C256."""
-    machine.write(bytes((codes.MODE, described_mode(tail))))
+    select_mode(machine, tail)
 
 
 def _change_setting(machine: Machine, registers: Registers, number: int, bits_kept: int) -> None:

@@ -1,12 +1,10 @@
-"""The commands that show what a file holds, and the one that saves what the screen shows."""
+"""The commands that show what a file holds."""
 
-import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bbcbasic.machine.filing.handles import OpenFile
-from bbcbasic.machine.filing.stamps import PNG
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.arguments import read_address, words
 from bbcbasic.riscos.tables import Table
@@ -79,15 +77,6 @@ def dump(machine: Machine, tail: str) -> None:
             start = (origin + file.pointer - len(row)) & 0xFFFFFFFF
             characters = row.translate(_DOTS).decode("latin-1")
             say(machine, f"{start:08X} : {row.hex(' ').upper():{3 * width}}: {characters}")
-
-
-@table.command("ScreenSave", "<filename>")
-def screen_save(machine: Machine, tail: str) -> None:
-    """Save the screen as a PNG picture."""
-    (name,) = words(tail, 1, 1)
-    picture = io.BytesIO()
-    machine.vdu.save_png(picture)
-    machine.files.save(name, picture.getvalue(), PNG)
 
 
 def _show_text(machine: Machine, tail: str, *, numbered: bool) -> None:

@@ -2,12 +2,13 @@
 
 from struct import pack, unpack
 
+from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.screen.mode_selectors import mode_number
+from bbcbasic.riscos.screen.mode_selectors import find_mode, is_selector, select_mode
 from bbcbasic.riscos.tables import Table
-from vdu import MEMORY_SIZE, codes, selectable_mode
+from vdu import MEMORY_SIZE, NO_NUMBER, can_show, codes, selectable_mode
 
 table = Table()
 
@@ -57,8 +58,8 @@ def restore_cursor(machine: Machine, registers: Registers) -> None:
 @table.swi("OS_ReadPoint")
 def read_point(machine: Machine, registers: Registers) -> None:
     x, y = registers.r[:2]
-    colour = machine.vdu.point(x, y)
-    registers.r[2:5] = colour, machine.vdu.tint(x, y), -(colour < 0)
+    vdu = machine.vdu
+    registers.r[2:5] = vdu.point(x, y), vdu.tint(x, y), vdu.is_in_window(x, y) - 1
 
 
 @table.os_word(9)
@@ -115,17 +116,22 @@ def screen_mode(machine: Machine, registers: Registers) -> None:
     reason, mode = registers.r[:2]
     if reason == 1:
         registers.r[1] = machine.vdu.mode
-    elif reason != 0:
+    elif reason in (2, 3):
         raise unsupported(f"OS_ScreenMode {reason}")
+    elif reason != 0:
+        raise BasicError(0, "Unknown OS_ScreenMode reason code")
+    elif 0 <= mode < NO_NUMBER:
+        machine.vdu.select_mode(mode)
     else:
-        machine.write(bytes((codes.MODE, mode_number(machine.memory, mode))))
+        select_mode(machine, mode)
 
 
 @table.swi("OS_CheckModeValid")
 def check_mode(machine: Machine, registers: Registers) -> None:
     asked = registers.r[0]
     substitute = selectable_mode(asked & ~128).number
-    registers.carry = substitute != asked & ~128
+    mode = find_mode(machine, asked) if is_selector(asked) else None
+    registers.carry = not can_show(mode) if mode else substitute != asked & ~128
     if registers.carry:
         registers.r[:2] = -1, substitute
 

@@ -2,31 +2,22 @@
 
 from collections.abc import Callable
 
-from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.dither import dither
+from bbcbasic.riscos.screen.matching import Matcher, gcol_of_pixel, matcher_for, pixel_of_gcol
+from bbcbasic.riscos.screen.palettes import PresentMatcher, first_colours, named_palette
 from bbcbasic.riscos.tables import Table
-from vdu import FORMATS, MODES, Mode, Palette, PaletteKind, Rgb
+from vdu import USUAL_256, Mode, PaletteKind, colour_of_word, colour_word
 
 table = Table()
 
-_PRESENT = -1
 _PATTERN_BYTES = 32
 _DITHER = 0x100
 
 # OS_SetColour's flags. The low four bits are the action.
 _BACKGROUND, _PATTERN, _TEXT, _READ = 0x10, 0x20, 0x40, 0x80
-
-
-def _to_word(colour: Rgb) -> int:
-    """&BBGGRR00."""
-    return int.from_bytes(bytes(colour), "little") << 8
-
-
-def _from_word(word: int) -> Rgb:
-    return word >> 8 & 255, word >> 16 & 255, word >> 24 & 255
 
 
 # The palette
@@ -36,11 +27,8 @@ def _palette_words(machine: Machine, logical: int, kind: int) -> tuple[int, int]
     palette = machine.vdu.colour_map
     if kind in (PaletteKind.BORDER, PaletteKind.POINTER):
         first, second = palette.border if kind == PaletteKind.BORDER else palette.pointer[logical & 3]
-        return _to_word(first) | kind, _to_word(second) | kind
-    first, second = palette.entry(logical)
-    if first == second:
-        return _to_word(first) | PaletteKind.BOTH_PHASES, _to_word(second) | PaletteKind.BOTH_PHASES
-    return _to_word(first) | PaletteKind.FIRST_PHASE, _to_word(second) | PaletteKind.SECOND_PHASE
+        return colour_word(first) | kind, colour_word(second) | kind
+    return palette.words(logical)
 
 
 @table.swi("OS_ReadPalette")
@@ -81,40 +69,25 @@ def set_colour(machine: Machine, registers: Registers) -> None:
         )
 
 
-# ColourTrans. With 256 colours, its GCOL numbers are a colour and a tint in one byte.
-
-
-def _gcol_of_pixel(value: int) -> int:
-    return FORMATS[8].colour(value) << 2 | value & 3
-
-
-def _pixel_of_gcol(gcol: int) -> int:
-    return FORMATS[8].value(gcol >> 2 & 63, (gcol & 3) << 6)
+# ColourTrans
 
 
 def _gcol(mode: Mode, value: int) -> int:
-    return _gcol_of_pixel(value) if mode.format.has_tints else value
+    return gcol_of_pixel(value) if mode.format is USUAL_256 else value
 
 
-def _best_on_screen(machine: Machine, word: int, opposite: bool) -> int:
-    return machine.vdu.colour_map.match(_from_word(word), furthest=opposite)
+def _best(matcher: Matcher, word: int, opposite: bool) -> int:
+    return matcher.furthest(colour_of_word(word)) if opposite else matcher.nearest(colour_of_word(word))
+
+
+def _best_now(machine: Machine, word: int, opposite: bool) -> int:
+    return _best(machine.part(PresentMatcher)(), word, opposite)
 
 
 def _best_in_mode(machine: Machine, registers: Registers, opposite: bool) -> tuple[Mode, int]:
-    """R1 is a mode. R2 points to its palette, or is 0 for the default."""
-    word, number, address = registers.r[:3]
-    mode = machine.vdu.display.mode if number == _PRESENT else MODES.get(number & ~128)
-    if mode is None:
-        raise BasicError(0x19, "Bad MODE")
-    if address == _PRESENT and mode.format.bits == machine.vdu.display.mode.format.bits:
-        return mode, _best_on_screen(machine, word, opposite)
-    palette = Palette(mode)
-    if address not in (0, _PRESENT):
-        for logical in range(min(mode.format.highest_colour + 1, 16)):
-            palette.set(
-                logical, PaletteKind.BOTH_PHASES, *_from_word(machine.memory.read_word(address + 4 * logical))
-            )
-    return mode, palette.match(_from_word(word), furthest=opposite)
+    """R1 is a mode, and R2 its palette."""
+    mode, entries = named_palette(machine, *registers.r[1:3])
+    return mode, _best(matcher_for(mode.format, first_colours(entries)), registers.r[0], opposite)
 
 
 def _nearest_and_furthest(name: str) -> Callable[[Callable[[Machine, Registers, bool], None]], None]:
@@ -129,29 +102,28 @@ def _nearest_and_furthest(name: str) -> Callable[[Callable[[Machine, Registers, 
 
 @_nearest_and_furthest("ColourTrans_Set{}GCOL")
 def set_gcol(machine: Machine, registers: Registers, opposite: bool) -> None:
-    r, vdu = registers.r, machine.vdu
-    colour, mode = _from_word(r[0]), vdu.display.mode
-    value = vdu.colour_map.match(colour, furthest=opposite)
-    ink = dither(vdu.colour_map, mode, colour, value) if r[3] & _DITHER and not opposite else value
-    vdu.set_graphics_value(r[3] >> 7 & 1, r[4], ink)
+    r, mode, matcher = registers.r, machine.vdu.destination_mode, machine.part(PresentMatcher)()
+    value = _best(matcher, r[0], opposite)
+    is_dithered = r[3] & _DITHER and not opposite and mode.format.bits < 32
+    ink = dither(matcher, mode, colour_of_word(r[0]), value) if is_dithered else value
+    machine.vdu.set_graphics_value(r[3] >> 7 & 1, r[4], ink)
     r[0], r[2], r[3] = _gcol(mode, value), mode.format.bits.bit_length() - 1, r[3] & 0x80
 
 
 @_nearest_and_furthest("ColourTrans_Set{}TextColour")
 def set_text_colour(machine: Machine, registers: Registers, opposite: bool) -> None:
-    value = _best_on_screen(machine, registers.r[0], opposite)
+    value = _best_now(machine, registers.r[0], opposite)
     machine.vdu.set_text_value(registers.r[3] >> 7 & 1, value)
-    registers.r[0] = _gcol(machine.vdu.display.mode, value)
 
 
 @_nearest_and_furthest("ColourTrans_Return{}GCOL")
 def return_gcol(machine: Machine, registers: Registers, opposite: bool) -> None:
-    registers.r[0] = _gcol(machine.vdu.display.mode, _best_on_screen(machine, registers.r[0], opposite))
+    registers.r[0] = _gcol(machine.vdu.destination_mode, _best_now(machine, registers.r[0], opposite))
 
 
 @_nearest_and_furthest("ColourTrans_Return{}ColourNumber")
 def return_pixel(machine: Machine, registers: Registers, opposite: bool) -> None:
-    registers.r[0] = _best_on_screen(machine, registers.r[0], opposite)
+    registers.r[0] = _best_now(machine, registers.r[0], opposite)
 
 
 @_nearest_and_furthest("ColourTrans_Return{}GCOLForMode")
@@ -165,22 +137,23 @@ def return_pixel_for_mode(machine: Machine, registers: Registers, opposite: bool
 
 
 @table.swi("ColourTrans_SetColour")
-def set_pixel_value(machine: Machine, registers: Registers) -> None:
+def set_gcol_number(machine: Machine, registers: Registers) -> None:
     r, vdu = registers.r, machine.vdu
+    value = pixel_of_gcol(r[0]) if vdu.destination_mode.format is USUAL_256 else r[0]
     if r[3] & 0x200:
-        vdu.set_text_value(r[3] >> 7 & 1, r[0])
+        vdu.set_text_value(r[3] >> 7 & 1, value)
     else:
-        vdu.set_graphics_value(r[3] >> 7 & 1, r[4], r[0])
+        vdu.set_graphics_value(r[3] >> 7 & 1, r[4], value)
 
 
 @table.swi("ColourTrans_GCOLToColourNumber")
 def gcol_to_pixel(machine: Machine, registers: Registers) -> None:
-    registers.r[0] = _pixel_of_gcol(registers.r[0])
+    registers.r[0] = pixel_of_gcol(registers.r[0])
 
 
 @table.swi("ColourTrans_ColourNumberToGCOL")
 def pixel_to_gcol(machine: Machine, registers: Registers) -> None:
-    registers.r[0] = _gcol_of_pixel(registers.r[0])
+    registers.r[0] = gcol_of_pixel(registers.r[0])
 
 
 @table.swi("ColourTrans_InvalidateCache")

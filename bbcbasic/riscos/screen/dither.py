@@ -5,17 +5,18 @@ from functools import lru_cache
 from itertools import combinations
 from operator import mul
 
-from vdu import EYE_WEIGHTS, Mode, Palette, Rgb
+from bbcbasic.riscos.screen.matching import EYE_WEIGHTS, Matcher
+from vdu import Mode, Rgb
 
 _ORDERED_DITHER = ((0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5))
 _CLAMP = {level: min(max(level, 0), 255) for level in range(-255, 511)}
 
 
-def dither(palette: Palette, mode: Mode, colour: Rgb, nearest: int) -> int | bytes:
+def dither(matcher: Matcher, mode: Mode, colour: Rgb, nearest: int) -> int | bytes:
     """A pattern of eight words, or a pixel value if it would be all one. `nearest` is the best match."""
     if mode.format.bits == 1:
-        return _pattern(_two_tones(palette, colour), mode)
-    return _arranged(_four_tones(palette, colour, nearest), mode)
+        return _pattern(_two_tones(matcher, colour), mode)
+    return _arranged(_four_tones(matcher, colour, nearest), mode)
 
 
 def _pattern(rows: list[list[int]], mode: Mode) -> int | bytes:
@@ -30,22 +31,22 @@ def _word(row: Sequence[int], mode: Mode) -> bytes:
     return (group * (0xFFFF_FFFF // ((1 << mode.format.bits * len(stored)) - 1))).to_bytes(4, "little")
 
 
-def _two_tones(palette: Palette, colour: Rgb) -> list[list[int]]:
+def _two_tones(matcher: Matcher, colour: Rgb) -> list[list[int]]:
     red, green, blue = colour
     grey = (77 * red + 150 * green + 28 * blue + 127) * 257 + 256 >> 16
-    level, dark = grey * 0x10F5C >> 20, palette.match((0, 0, 0))
+    level, dark = grey * 0x10F5C >> 20, matcher.nearest((0, 0, 0))
     return [[dark ^ (level > threshold) for threshold in row] for row in _ORDERED_DITHER]
 
 
-def _four_tones(palette: Palette, colour: Rgb, nearest: int) -> tuple[tuple[int, Rgb], ...]:
+def _four_tones(matcher: Matcher, colour: Rgb, nearest: int) -> tuple[tuple[int, Rgb], ...]:
     """Four pixel values and their colours. Each makes up for the error of those before."""
     red, green, blue = colour
-    reds, greens, blues = shown = palette.entry(nearest)[0]
+    reds, greens, blues = shown = matcher.colour(nearest)
     tones = [(nearest, shown)]
     for count in (1, 2, 3):
         r, g, b = 2 * red - reds // count, 2 * green - greens // count, 2 * blue - blues // count
-        value = palette.match((_CLAMP[r], _CLAMP[g], _CLAMP[b]))
-        r, g, b = shown = palette.entry(value)[0]
+        value = matcher.nearest((_CLAMP[r], _CLAMP[g], _CLAMP[b]))
+        r, g, b = shown = matcher.colour(value)
         tones.append((value, shown))
         reds, greens, blues = reds + r, greens + g, blues + b
     return tuple(tones)

@@ -1,23 +1,29 @@
 """The calls that read the VDU drivers' variables."""
 
+from contextlib import suppress
 from struct import pack
 
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
+from bbcbasic.riscos.screen.mode_selectors import FULL_PALETTE_FLAG, PRESENT, find_mode, is_selector
 from bbcbasic.riscos.tables import Table
-from vdu import MEMORY_SIZE, MODES, Mode
+from vdu import FULL_PALETTE, MEMORY_SIZE, MODES, NO_NUMBER, Mode, Vdu
+from vdu.sprites import SpriteError, mode_of_word
 
 table = Table()
 
-_PRESENT_MODE = _END_OF_LIST = -1
+_END_OF_LIST = -1
 _TEXT_ONLY, _TELETEXT, _GAPS, _BBC_GAPS, _HIGH_RESOLUTION_MONO = 1, 2, 4, 8, 48
+_NO_HARDWARE_SCROLL = 64
+_CLAIMS_TWICE_ITS_COLUMNS = 47
+_TYPE_OF_WORD, _DPI_90 = 0xF800_0001, 90 << 1 | 90 << 14
 
 
 def _log2(number: int) -> int:
     return number.bit_length() - 1
 
 
-def mode_variables(mode: Mode) -> list[int]:
+def mode_variables(mode: Mode) -> dict[int, int]:
     """Variables 0 to 12."""
     flags = (
         _TEXT_ONLY * mode.text_only
@@ -25,11 +31,12 @@ def mode_variables(mode: Mode) -> list[int]:
         | _GAPS * (mode.cell_height == 10)
         | _BBC_GAPS * mode.striped
         | _HIGH_RESOLUTION_MONO * (mode.cell_height == 16)
+        | FULL_PALETTE_FLAG * (mode.format is FULL_PALETTE)
     )
     has_row_shift = mode.number <= 28 and mode.row_bytes % 5 == 0
-    return [
+    values = [
         flags,
-        mode.columns - 1,
+        mode.columns * (2 if mode.number == _CLAIMS_TWICE_ITS_COLUMNS else 1) - 1,
         mode.rows - 1,
         mode.format.highest_colour,
         mode.x_shift,
@@ -42,14 +49,40 @@ def mode_variables(mode: Mode) -> list[int]:
         mode.width - 1,
         mode.height - 1,
     ]
+    return dict(enumerate(values))
+
+
+def _present_mode_variables(vdu: Vdu) -> dict[int, int]:
+    mode = vdu.destination_mode
+    values = mode_variables(mode)
+    if vdu.destination.area:
+        whole_screen = mode_variables(MODES.get(mode.number, mode))
+        values |= {
+            0: values[0] | _NO_HARDWARE_SCROLL,
+            1: mode.columns - 1,
+            7: whole_screen[7],
+            8: whole_screen[8],
+        }
+    return values
+
+
+def _mode_word_variables(word: int) -> dict[int, int]:
+    """A sprite's mode word has no size, and may have a depth without a valid resolution."""
+    values: dict[int, int] = {}
+    for trial, numbers in (word & _TYPE_OF_WORD | _DPI_90, (0, 3, 8, 9, 10)), (word, (4, 5)):
+        with suppress(SpriteError):
+            mode = mode_of_word(trial)
+            known = mode_variables(mode) | {3: mode.format.all_bits}
+            values |= {number: known[number] for number in numbers}
+    return values
 
 
 def vdu_variables(machine: Machine) -> dict[int, int]:
     vdu, screen = machine.vdu, machine.memory.map.screen
     return {
-        **dict(enumerate(mode_variables(vdu.display.mode))),
+        **_present_mode_variables(vdu),
         **vdu.variables(),
-        148: screen + vdu.memory.drawn_address,
+        148: vdu.destination.start if vdu.destination.area else screen + vdu.memory.drawn_address,
         149: screen + vdu.memory.shown_address,
         150: MEMORY_SIZE,
         161: max(MODES),
@@ -59,9 +92,14 @@ def vdu_variables(machine: Machine) -> dict[int, int]:
 @table.swi("OS_ReadModeVariable")
 def read_mode_variable(machine: Machine, registers: Registers) -> None:
     number, variable = registers.r[:2]
-    mode = machine.vdu.display.mode if number == _PRESENT_MODE else MODES.get(number & ~128)
-    values = mode_variables(mode) if mode else []
-    registers.carry = not 0 <= variable < len(values)
+    if number == PRESENT:
+        values = _present_mode_variables(machine.vdu)
+    elif 0 <= number < NO_NUMBER or is_selector(number):
+        mode = find_mode(machine, number)
+        values = mode_variables(mode) if mode else {}
+    else:
+        values = _mode_word_variables(number)
+    registers.carry = variable not in values
     if not registers.carry:
         registers.r[2] = values[variable]
 

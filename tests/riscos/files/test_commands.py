@@ -203,11 +203,11 @@ def test_escape_stops_a_listing_and_closes_its_file(machine):
     assert (machine.vdu.vpos, machine.files.handles) == (1, {})
 
 
-def test_screensave_writes_a_png(machine):
+def test_screensave_writes_a_png_only_if_the_name_says_so(machine):
     star(machine, "SCREENSAVE shot.png", "SCREENSAVE shot2")
     assert {name: data[:4] for name, data in tree().items()} == {
         "shot.png": b"\x89PNG",
-        "shot2,b60": b"\x89PNG",
+        "shot2,ff9": b"\1\0\0\0",
     }
 
 

@@ -69,7 +69,7 @@ def test_colourtrans_sets_backgrounds_and_actions():
 def test_colourtrans_follows_the_palette():
     machine = machine_in(9)
     assert call(machine, "ColourTrans_ReturnGCOL", ORANGE).r[0] == 3
-    assert call(machine, "ColourTrans_ReturnOppGCOL", ORANGE).r[0] == 4
+    assert call(machine, "ColourTrans_ReturnOppGCOL", ORANGE).r[0] == 12
     machine.write(bytes([19, 12, 16, 255, 128, 0]))
     assert call(machine, "ColourTrans_ReturnGCOL", ORANGE).r[0] == 12
     assert call(machine, "ColourTrans_ReturnGCOLForMode", ORANGE, -1, -1).r[0] == 12
@@ -84,7 +84,7 @@ def test_a_gcol_number_is_a_colour_and_a_tint():
     machine = machine_in(13)
     for gcol in range(0, 256, 7):
         value = call(machine, "ColourTrans_GCOLToColourNumber", gcol).r[0]
-        call(machine, "ColourTrans_SetColour", value, 0, 0, 0, 0)
+        call(machine, "ColourTrans_SetColour", gcol, 0, 0, 0, 0)
         machine.write(plot(POINT, 0, 0))
         assert (machine.vdu.point(0, 0), machine.vdu.tint(0, 0)) == (gcol >> 2, gcol % 4 * 64)
         assert call(machine, "ColourTrans_ColourNumberToGCOL", value).r[0] == gcol
@@ -155,12 +155,6 @@ def test_modes_can_be_checked_selected_and_asked_about():
     call(machine, "OS_ScreenMode", 0, 49)
     assert call(machine, "OS_ScreenMode", 1).r[1] == 49
     assert variables(machine, 11, 12, 256, 257) == (319, 479, 39, 59)
-    machine.memory.write(BLOCK, pack("<4i", 1, 640, 480, 3))
-    call(machine, "OS_ScreenMode", 0, BLOCK)
-    assert machine.vdu.mode == 28
-    machine.memory.write(BLOCK, pack("<4i", 1, 640, 480, 5))
-    with pytest.raises(BasicError, match="with 32 bits a pixel is not supported"):
-        call(machine, "OS_ScreenMode", 0, BLOCK)
 
 
 def test_fx_114_makes_every_mode_a_shadow_mode():

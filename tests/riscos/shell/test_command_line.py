@@ -177,7 +177,7 @@ def test_shadow_chooses_the_bank_of_later_modes():
     machine = Rig()
     for command, shadow in ("Shadow", True), ("Shadow 1", False):
         machine.star(command, "WimpMode X640 Y480 C16")
-        assert (machine.vdu.mode & 127, machine.vdu.memory.shadow) == (27, shadow)
+        assert (machine.vdu.pixels.shape, machine.vdu.memory.shadow) == ((480, 640), shadow)
 
 
 def test_nodir_and_nolib_go_back_to_the_root():

@@ -66,11 +66,6 @@ class Registers(RuleBasedStateMachine):
             expected = self.shown(phase) @ [0x10000, 0x100, 1]
             assert np.array_equal(self.vdu.display.frame(time, cursor=False)[:4], expected[self.pixels[:4]])
 
-    @invariant()
-    def a_match_is_the_nearest_in_the_first_phase(self):
-        for colour in (200, 90, 30), (10, 130, 250):
-            assert self.vdu.colour_map.match(colour) == ((self.shown(0) - colour) ** 2 @ [2, 4, 1]).argmin()
-
 
 @pytest.mark.parametrize("mode", [*STARTING_COLOURS, 13])
 @pytest.mark.hypothesis
