@@ -125,7 +125,11 @@ class Session:
             raise KeyError(name)
         value = self._interpreter.variables[name.removesuffix(")")]
         if name.endswith("()"):
-            return np.array(value.items, dtype=object).reshape(value.shape).tolist()
+            return (
+                np.array(self._interpreter.variables.elements(value), dtype=object)
+                .reshape(value.shape)
+                .tolist()
+            )
         return value
 
     def __setitem__(self, name: str, value: int | float | str) -> None:

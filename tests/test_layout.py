@@ -17,7 +17,6 @@ NODES = Path("bbcbasic/syntax/nodes.py")
 
 def test_a_folder_has_at_most_20_modules():
     counts = Counter(path.parent for path in MODULES if path.stem != "__init__")
-    del counts[Path("bbcbasic/runtime")]  # until its keywords have a folder of their own
     assert {folder: count for folder, count in counts.items() if count > 20} == {}
 
 

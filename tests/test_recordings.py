@@ -21,7 +21,7 @@ def plain(path):
     return path.as_posix().removesuffix(",ffd").removesuffix(",fff")
 
 
-@pytest.mark.parametrize("hot_after", [None, 1], ids=["plain", "optimised"])
+@pytest.mark.parametrize("hot_after", [None, 0], ids=["cold", "native"])
 @pytest.mark.parametrize("name", CASES)
 def test_case_is_as_recorded(name, hot_after):
     case = CASES[name]

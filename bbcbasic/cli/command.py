@@ -42,7 +42,9 @@ def _obey(options: Options) -> int:
     if options.version:
         from importlib.metadata import version
 
-        return _show(f"bbcrun {version('bbcrun')}")
+        from bbcbasic.engine.tiering import describe_engine
+
+        return _show(f"bbcrun {version('bbcrun')}\nEngine: {describe_engine()}")
     how_to_play = ""
     if options.example is not None:
         from bbcbasic.cli.examples import find_example, list_examples

@@ -1,1 +1,1 @@
-"""Nodes to typed operations to Python functions, and the interpreter that runs them."""
+"""Turns a statement's nodes into operations (`lowering`, `ir`), and runs those (`backends`)."""

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from bbcbasic.compiler.heat import HOT_AFTER
-from bbcbasic.compiler.recursion import deep_recursion
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.engine.reporting import illustrate
+from bbcbasic.engine.tiering import HOT_AFTER
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.machine.machine import Language, Machine
 from bbcbasic.program.tokens import scans
-from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT
-from bbcbasic.runtime.control import EMPTY_STACK
+from bbcbasic.program.tokens.image import LONGEST_TEXT
+from bbcbasic.runtime.flow import control
 from bbcbasic.runtime.state import Ended, Restarted
-from bbcbasic.runtime.stored_program import TYPED_LINE
+from bbcbasic.runtime.stored_program import TYPED_TEXT
+from bbcbasic.syntax.parser import parse_expression
 from bbcbasic.values.dynamic import Value
 
 
@@ -40,7 +40,7 @@ class Interpreter:
         self.workspace = state.workspace
         self.variables = state.variables
         self.program = state.program
-        self._language = Language(state.chain, state.machine_code.call)
+        self._language = Language(self._dispatcher.keywords.programs.chain, state.machine_code.call)
 
     @property
     def image(self) -> bytes:
@@ -58,14 +58,15 @@ class Interpreter:
         self.state.clear()
 
     def close(self) -> None:
-        """Drop all compiled code."""
-        self._dispatcher.drop_code()
+        """Free the native code and the variables. Nothing can run afterwards."""
+        self._dispatcher.tiering.close()
+        self.state.cells.close()
 
     def install(self, name: str) -> None:
-        self.state.install(name)
+        self._dispatcher.keywords.programs.install(name)
 
     def record_error(self, error: BasicError) -> None:
-        self.state.trap.note(error)
+        self.state.note_error(error)
 
     def run(self) -> None:
         with self._running():
@@ -74,7 +75,7 @@ class Interpreter:
     def run_typed(self, tokens: bytes) -> None:
         with self._running():
             self._type(tokens)
-            self._run_from(TYPED_LINE + HEADER_SIZE)
+            self._run_from(TYPED_TEXT)
 
     def evaluate(self, tokens: bytes) -> Value:
         value, *others = self.evaluate_list(tokens)
@@ -84,35 +85,39 @@ class Interpreter:
 
     def evaluate_list(self, tokens: bytes) -> list[Value]:
         """Expressions with commas between them."""
-        results, place, text = [], TYPED_LINE + HEADER_SIZE, self.machine.memory.ram
+        results, address, text, state = [], TYPED_TEXT, self.machine.memory.ram, self.state
         with self._running():
             self._type(tokens)
             while True:
-                value, end = self._dispatcher.evaluate_at(place, 0)
-                results.append(value)
+                state.stack.open_call(control.EXPRESSION, control.NOWHERE, state.values.height())
+                self._dispatcher.run(state.evaluator.of_expression_at(address))
+                results.append(state.values.pop_value())
+                end = parse_expression(text, address).end
                 if text[end] in scans.SEPARATORS:
                     return results
                 if text[end] != ord(","):
                     raise Fault.SYNTAX()
-                place = end + 1
+                address = end + 1
         raise Fault.STOPPED()  # An FN ended the program, so there is no value.
 
     @contextmanager
     def _running(self) -> Iterator[None]:
+        self.state.clears = 0
+        self._dispatcher.drop_code()
         try:
-            with deep_recursion(), self.machine.running(self._language), suppress(Ended, Restarted):
+            with self.machine.running(self._language), suppress(Ended, Restarted):
                 yield
         except BasicError as error:
             if error is self.state.trap.error:
-                illustrate(error, self.state, self._dispatcher.error_place)
+                illustrate(error, self.state, self._dispatcher.error_address)
             raise
 
-    def _run_from(self, place: int) -> None:
+    def _run_from(self, address: int) -> None:
         while True:
             try:
-                self._dispatcher.dispatch(place, 0, None)
+                self._dispatcher.run(self.state.labels.of(address))
             except Restarted:
-                place = self._restart()
+                address = self._restart()
 
     def _restart(self) -> int:
         if not self.program.find_top():
@@ -129,6 +134,6 @@ class Interpreter:
         self._empty_stack()
 
     def _empty_stack(self) -> None:
-        self.state.stack.cut(EMPTY_STACK)
+        self.state.stack.empty()
         self.state.trap.reset()
         self.state.assembler.close()

@@ -6,20 +6,20 @@ from bbcbasic.runtime.state import State
 from bbcbasic.runtime.stored_program import StoredProgram
 
 
-def describe(error: BasicError, program: StoredProgram, place: int) -> None:
+def describe(error: BasicError, program: StoredProgram, address: int) -> None:
     """What a handler may ask for. The rest waits until the error is known to be untrapped."""
-    if location := program.locate(place):
+    if location := program.locate(address):
         error.line = location.line.number
         if location.library:
             error.message += f' in "{location.library}"'
 
 
-def illustrate(error: BasicError, state: State, place: int) -> None:
+def illustrate(error: BasicError, state: State, address: int) -> None:
     """The line, the mark under it, and a hint."""
     from bbcbasic.syntax.assembler_hints import hint_for_assembly
     from bbcbasic.syntax.hints import hint_for
 
-    if location := state.program.locate(place):
+    if location := state.program.locate(address):
         (number, text), offset = location.line, location.offset
         margin = "" if location.typed else f"{number:5}"
         error.listing = margin + expand_tokens(text)

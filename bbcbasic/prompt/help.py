@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bbcbasic.bundled import LANGUAGE_REFERENCE
 from bbcbasic.program.tokens.keywords import KEYWORDS
-from bbcbasic.runtime.workspace import Workspace
+from bbcbasic.runtime.storage.workspace import Workspace
 
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _CODE = re.compile(r"`([^`]+)`")

@@ -8,7 +8,7 @@ from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import split_image
 from bbcbasic.program.tokens.listing import expand_tokens
-from bbcbasic.runtime.arrays import Array
+from bbcbasic.runtime.storage.arrays import Array
 from bbcbasic.values.numerals import format_number
 
 _NINE_DIGITS = 0x900

@@ -1,29 +1,25 @@
-"""CALL's parameters. Variables live in Python, so they are copied into memory, and back afterwards."""
+"""CALL's parameters. Variables are not in the machine's memory, so they are copied in and back again."""
 
 import struct
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.memory import Memory
-from bbcbasic.runtime import indirection
-from bbcbasic.runtime.arrays import Array
-from bbcbasic.runtime.indirection import ElementReference, MemoryReference
-from bbcbasic.runtime.variables import Variable
-from bbcbasic.runtime.workspace import Workspace, word_aligned
-from bbcbasic.values import reals
-
-Parameter = Variable | ElementReference | MemoryReference
+from bbcbasic.native import Wide
+from bbcbasic.runtime.storage import references
+from bbcbasic.runtime.storage.arrays import Array, Arrays
+from bbcbasic.runtime.storage.variables import Variables
+from bbcbasic.runtime.storage.workspace import Workspace, word_aligned
+from bbcbasic.values import dynamic, reals
 
 _TYPES = {"%": 4, "": 5, "$": 128}
 _SIZES = {"%": 4, "": 5, "$": 5}
 _WHOLE_ARRAY = 256
-_INDIRECT_TYPES: dict[object, int] = {
-    Memory.read_byte: 0,
-    Memory.read_word: 4,
-    indirection.read_real: 5,
-    indirection.read_string: 129,
+_INDIRECT_TYPES = {
+    references.BYTE_AT: 0,
+    references.WORD_AT: 4,
+    references.REAL_AT: 5,
+    references.STRING_AT: 129,
 }
 _STRING = struct.Struct("<IB")  # where the characters are, and how many
 
@@ -31,64 +27,67 @@ _STRING = struct.Struct("<IB")  # where the characters are, and how many
 class ParameterBlock:
     """It is laid out downwards from HIMEM, where the real machine has its stack."""
 
-    def __init__(self, memory: Memory, workspace: Workspace, parameters: Sequence[Parameter]) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        workspace: Workspace,
+        variables: Variables,
+        arrays: Arrays,
+        parameters: Sequence[Wide],
+    ) -> None:
         self._memory = memory
+        self._variables = variables
+        self._arrays = arrays
         self._floor = workspace.himem - workspace.free
         self._lowest = workspace.himem
-        self._homes: dict[Variable | Array, int] = {}
-        self._returns: list[Callable[[], None]] = []
+        self._lent: dict[Array, int] = {}
+        """Where the elements were put. A simple variable counts as an array with no shape."""
         pairs = [self._describe(parameter) for parameter in parameters]
         self.address = self._push(_words([word for pair in reversed(pairs) for word in pair]))
         """Of the list of addresses and types. All below it is free."""
 
     def copy_back(self) -> None:
-        for copy in self._returns:
-            copy()
+        for (suffix, _, cells), address in self._lent.items():
+            size = _SIZES[suffix]
+            data = self._memory.read(address, size * len(cells))
+            for index, cell in enumerate(cells):
+                self._variables.write(
+                    cell, suffix, self._unpack(data[index * size : (index + 1) * size], suffix)
+                )
 
-    def _describe(self, parameter: Parameter) -> tuple[int, int]:
-        if isinstance(parameter, MemoryReference):
-            return parameter.address, _INDIRECT_TYPES[parameter.read]
-        if isinstance(parameter, ElementReference):
-            suffix = parameter.array.suffix
-            return self._elements(parameter.array) + parameter.offset * _SIZES[suffix], _TYPES[suffix]
-        if not parameter.is_array:
-            return self._scalar(parameter), _TYPES[parameter.suffix]
-        array = parameter.get()
-        bounds = self._elements(array) - len(_header(array)) if array.shape else 0
-        return self._push(_words([bounds])), _WHOLE_ARRAY + _TYPES[array.suffix]
+    def _describe(self, parameter: Wide) -> tuple[int, int]:
+        location, kind = parameter >> references.KIND_BITS, parameter & references.KIND
+        if kind in _INDIRECT_TYPES:
+            return location, _INDIRECT_TYPES[kind]
+        variable = self._variables.at(location)
+        if variable and variable.is_array:
+            array = self._variables[variable.name]
+            bounds = self._lend(array) - len(_header(array)) if array.shape else 0
+            return self._push(_words([bounds])), _WHOLE_ARRAY + _TYPES[array.suffix]
+        # One element brings the whole array, since code may step from it to the others.
+        array = (
+            Array(variable.suffix, (), range(location, location + 1))
+            if variable
+            else self._arrays.holding(location)
+        )
+        return self._lend(array) + array.elements.index(location) * _SIZES[array.suffix], _TYPES[array.suffix]
 
-    def _scalar(self, variable: Variable) -> int:
-        if variable not in self._homes:
-            held = [variable.get()]
-            self._homes[variable] = self._lend(b"", held, variable.suffix)
-            self._returns.append(lambda: variable.set(held[0]))
-        return self._homes[variable]
+    def _lend(self, array: Array) -> int:
+        if array not in self._lent:
+            header = _header(array) if array.shape else b""
+            data = b"".join(map(self._pack, self._variables.elements(array)))
+            self._lent[array] = self._push(header + data) + len(header)
+        return self._lent[array]
 
-    def _elements(self, array: Array) -> int:
-        """One element brings the whole array, since code may step from it to the others."""
-        if array not in self._homes:
-            self._homes[array] = self._lend(_header(array), array.items, array.suffix)
-        return self._homes[array]
+    def _pack(self, value: dynamic.Value) -> bytes:
+        if isinstance(value, str):
+            return _STRING.pack(self._push(value.encode("latin-1")), len(value))
+        return reals.pack(value) if isinstance(value, float) else _words([value])
 
-    def _lend(self, header: bytes, items: list[Any], suffix: str) -> int:
-        if suffix == "%":
-            data = _words(items)
-        elif suffix == "$":
-            data = b"".join(_STRING.pack(self._push(text.encode("latin-1")), len(text)) for text in items)
-        else:
-            data = b"".join(map(reals.pack, items))
-        address = self._push(header + data) + len(header)
-        self._returns.append(partial(self._take_back, address, data, items, suffix))
-        return address
-
-    def _take_back(self, address: int, lent: bytes, items: list[Any], suffix: str) -> None:
-        data = self._memory.read(address, len(lent))
+    def _unpack(self, data: bytes, suffix: str) -> dynamic.Value:
         if suffix == "$":
-            items[:] = [self._memory.read(*place).decode("latin-1") for place in _STRING.iter_unpack(data)]
-        elif data != lent and suffix == "%":
-            items[:] = struct.unpack(f"<{len(items)}i", data)
-        elif data != lent:
-            items[:] = [reals.unpack(data[start : start + 5]) for start in range(0, len(data), 5)]
+            return self._memory.read(*_STRING.unpack(data)).decode("latin-1")
+        return int.from_bytes(data, "little", signed=True) if suffix else reals.unpack(data)
 
     def _push(self, data: bytes) -> int:
         self._lowest -= word_aligned(len(data))
@@ -101,7 +100,7 @@ class ParameterBlock:
 
 
 def _header(array: Array) -> bytes:
-    return _words([*array.shape, 0, len(array.items)])
+    return _words([*array.shape, 0, len(array.elements)])
 
 
 def _words(numbers: Sequence[int]) -> bytes:

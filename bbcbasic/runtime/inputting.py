@@ -29,31 +29,19 @@ def _next_comma(text: str, start: int) -> int:
     return comma if comma >= 0 else len(text)
 
 
-def get_string(machine: Machine) -> str:
-    """GET$."""
-    return chr(reading.read_key(machine))
-
-
-def inkey_string(machine: Machine, n: int) -> str:
-    """INKEY$."""
-    key = reading.inkey(machine, n)
-    return "" if key < 0 else chr(key & 0xFF)
-
-
 class Input:
-    """One run of one INPUT statement. A typed line feeds as many of its variables as it can."""
+    """A typed line feeds as many of one statement's variables as it can."""
 
-    def __init__(self, machine: Machine, printer: Printer, whole_lines: bool = False) -> None:
+    def __init__(self, machine: Machine, printer: Printer) -> None:
         self._machine = machine
         self._printer = printer
-        self._whole_lines = whole_lines
         self._unread: str | None = None
 
-    def prompted(self) -> None:
-        """A prompt item was printed, which drops what is left of the last line."""
+    def drop_line(self) -> None:
+        """A new statement, or a prompt item, drops what is left of the last line."""
         self._unread = None
 
-    def string(self, question_mark: bool) -> str:
+    def string(self, question_mark: bool, whole_line: bool) -> str:
         """The next item. `question_mark` is false where a prompt item stands right before the variable."""
         line = self._unread
         if line is None:
@@ -61,11 +49,11 @@ class Input:
                 self._printer.string("?")
             line = reading.input_line(self._machine)
             self._printer.count = 0
-        if self._whole_lines:
+        if whole_line:
             return line
         item, end = read_item(line, 0)
         self._unread = line[end + 1 :] if end < len(line) else None
         return item
 
-    def number(self, question_mark: bool) -> int | float:
-        return numerals.val(self.string(question_mark))
+    def number(self, question_mark: bool, whole_line: bool) -> int | float:
+        return numerals.val(self.string(question_mark, whole_line))

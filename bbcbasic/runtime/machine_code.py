@@ -2,34 +2,43 @@
 
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.runtime.call_parameters import Parameter, ParameterBlock
+from bbcbasic.native import Wide
+from bbcbasic.runtime.call_parameters import ParameterBlock
+from bbcbasic.runtime.storage.arrays import Arrays
+from bbcbasic.runtime.storage.variables import Variables
+from bbcbasic.runtime.storage.workspace import Workspace
 from bbcbasic.runtime.system import ENTRY_POINTS, System
-from bbcbasic.runtime.variables import Variables
-from bbcbasic.runtime.workspace import Workspace
 
 # R8 and R11 point at BASIC's workspace and its string buffer. Here they are only memory that may be touched.
 _WORKSPACE, _STRING_BUFFER = 0x8700, 0x8100
 
 
 class MachineCode:
-    def __init__(self, machine: Machine, variables: Variables, workspace: Workspace, system: System) -> None:
+    def __init__(
+        self, machine: Machine, variables: Variables, arrays: Arrays, workspace: Workspace, system: System
+    ) -> None:
         self._machine = machine
         self._workspace = workspace
         self._system = system
-        self._inputs = [variables.named(f"{letter}%") for letter in "ABCDEFGH"]
-        self._entry_point_inputs = [variables.named(f"{letter}%") for letter in "AXY"]
+        self._variables = variables
+        self._arrays = arrays
         self._running = False
 
-    def call(self, address: int, *parameters: Parameter) -> int:
-        """Gives USR's result."""
+    def call(self, address: int, *parameters: Wide) -> int:
+        """The parameters are references. Gives USR's result."""
+        variables = self._variables
         if address in ENTRY_POINTS:
-            return self._system.call_entry_point(address, *(each.get() for each in self._entry_point_inputs))
+            return self._system.call_entry_point(address, *(variables[f"{letter}%"] for letter in "AXY"))
         if self._running:
             raise unsupported("*Run from machine code")
         workspace = self._workspace
-        block = ParameterBlock(self._machine.memory, workspace, parameters) if parameters else None
+        block = (
+            ParameterBlock(self._machine.memory, workspace, variables, self._arrays, parameters)
+            if parameters
+            else None
+        )
         stack = block.address if block else workspace.himem
-        registers = [variable.get() for variable in self._inputs]
+        registers = [variables[f"{letter}%"] for letter in "ABCDEFGH"]
         registers += _WORKSPACE, stack, len(parameters), _STRING_BUFFER, workspace.page, stack
         self._running = True
         try:

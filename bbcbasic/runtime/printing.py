@@ -1,7 +1,6 @@
 """PRINT's items, and the two things that they share: COUNT and WIDTH."""
 
 from bbcbasic.machine.machine import Machine
-from bbcbasic.riscos.screen.mode_selectors import select_mode
 from bbcbasic.values import dynamic, numerals
 
 _NEWLINE = b"\n\r"
@@ -61,16 +60,3 @@ class Printer:
     def report(self, message: str) -> None:
         self.newline()
         self.string(message)
-
-    def cls(self) -> None:
-        self.count = 0
-        self._machine.write(b"\x0c")
-
-    def clg(self) -> None:
-        self.count = 0
-        self._machine.write(b"\x10")
-
-    def mode(self, mode: dynamic.Value) -> None:
-        """A mode's number, the address of a selector, or a description such as "X640 Y480 C256"."""
-        select_mode(self._machine, mode if isinstance(mode, str) else dynamic.to_integer(mode))
-        self.count = 0

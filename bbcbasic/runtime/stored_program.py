@@ -9,10 +9,12 @@ from bbcbasic.machine.memory import Memory
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import EMPTY, HEADER_SIZE, Line, pack_line
 from bbcbasic.program.tokens.keywords import TOKEN
-from bbcbasic.runtime.workspace import Workspace, word_aligned
+from bbcbasic.runtime.storage.cells import PROGRAM_END, PROGRAM_START, Cells
+from bbcbasic.runtime.storage.workspace import Workspace, word_aligned
 
 TYPED_LINE = 0x8DF0
 """A typed line runs as a one-line program here, just below PAGE."""
+TYPED_TEXT = TYPED_LINE + HEADER_SIZE
 
 
 class Library(NamedTuple):
@@ -32,8 +34,11 @@ class Location(NamedTuple):
 class StoredProgram:
     """`on_change` is called whenever what was compiled from the program may no longer hold."""
 
-    def __init__(self, memory: Memory, workspace: Workspace, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, memory: Memory, cells: Cells, workspace: Workspace, on_change: Callable[[], None]
+    ) -> None:
         self._memory = memory
+        self._cells = cells.integers
         self._text = memory.ram
         self._workspace = workspace
         self._on_change = on_change
@@ -89,7 +94,9 @@ class StoredProgram:
         page, end = self._workspace.page, self._workspace.top
         if not scans.is_program_end(self._text, end - len(EMPTY)):
             end = max(end, self._workspace.lomem)  # Lines are being added past TOP.
-        self._memory.watch(page, max(end, page + len(EMPTY)), self.changed)
+        end = max(end, page + len(EMPTY))
+        self._memory.watch(page, end, self.changed)
+        self._cells[PROGRAM_START], self._cells[PROGRAM_END] = page, end
         self._on_change()
 
     # Finding things
@@ -113,30 +120,34 @@ class StoredProgram:
         for address in self._workspace.page, *(library.address for library in self._all_libraries()):
             if address not in self._definitions:
                 self._definitions[address] = scans.definitions(self._text, address)
-            if place := self._definitions[address].get(name):
-                self._called[name] = place
-                return place
+            if found := self._definitions[address].get(name):
+                self._called[name] = found
+                return found
         return None
 
     @property
     def routines_called(self) -> list[tuple[str, bytes]]:
         """Each name, with the text of its DEF line."""
         return [
-            (name, found.line.text) for name, place in self._called.items() if (found := self.locate(place))
+            (name, found.line.text)
+            for name, address in self._called.items()
+            if (found := self.locate(address))
         ]
 
-    def locate(self, place: int) -> Location | None:
+    def locate(self, address: int) -> Location | None:
         libraries = {library.address: library.name for library in self._all_libraries()}
-        for address, name in {TYPED_LINE: "", self._workspace.page: "", **libraries}.items():
-            lines = self._lines_of(address)
+        for first_line, name in {TYPED_LINE: "", self._workspace.page: "", **libraries}.items():
+            lines = self._lines_of(first_line)
             # The carriage return that starts a line is also the end of the line before.
-            if index := bisect_left(lines, place):
+            if index := bisect_left(lines, address):
                 start = lines[index - 1]
                 end = start + self._text[start + 3]
-                if place <= end:
+                if address <= end:
                     text = bytes(self._text[start + HEADER_SIZE : end])
                     line = Line(scans.line_number(self._text, start), text)
-                    return Location(line, max(place - start - HEADER_SIZE, 0), name, address == TYPED_LINE)
+                    return Location(
+                        line, max(address - start - HEADER_SIZE, 0), name, first_line == TYPED_LINE
+                    )
         return None
 
     def _lines_of(self, address: int) -> list[int]:
@@ -156,10 +167,10 @@ class StoredProgram:
             self.changed()
 
     def add_library(self, image: bytes) -> None:
-        self.libraries.insert(0, self._place(image, self._workspace.allocate(len(image))))
+        self.libraries.insert(0, self._put(image, self._workspace.allocate(len(image))))
 
     def add_overlay(self, image: bytes) -> None:
-        self.overlays.append(self._place(image, self._workspace.allocate(len(image))))
+        self.overlays.append(self._put(image, self._workspace.allocate(len(image))))
 
     def install(self, image: bytes) -> None:
         workspace = self._workspace
@@ -167,9 +178,9 @@ class StoredProgram:
             raise Fault.CANT_INSTALL()
         workspace.ceiling -= word_aligned(len(image))
         workspace.set_himem(workspace.ceiling)
-        self.installed.insert(0, self._place(image, workspace.ceiling))
+        self.installed.insert(0, self._put(image, workspace.ceiling))
 
-    def _place(self, image: bytes, address: int) -> Library:
+    def _put(self, image: bytes, address: int) -> Library:
         self._text[address : address + len(image)] = image
         self.changed()
         first_line = image[HEADER_SIZE:].partition(b"\r")[0].lstrip(b" ")

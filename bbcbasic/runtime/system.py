@@ -1,16 +1,20 @@
-"""SYS, ADVAL, TIME$, and CALL and USR at the BBC Micro's entry points."""
+"""SYS, and CALL and USR at the BBC Micro's entry points."""
 
 from collections.abc import Sequence
+from struct import Struct
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import SYS_STRINGS
 from bbcbasic.riscos.swi_names import swi_number
-from bbcbasic.values import reals
+from bbcbasic.runtime.storage.cells import CELL_BYTES, SYS_RESULTS, Cells
+from bbcbasic.values import dynamic
+from bbcbasic.values.dynamic import Value
 from bbcbasic.values.integers import wrap
 
 SYS_REGISTERS = 10
+_RESULTS = Struct(f"{SYS_REGISTERS + 1}q")
 
 OSFIND, OSGBPB, OSBPUT, OSBGET, OSARGS, OSFILE = 0xFFCE, 0xFFD1, 0xFFD4, 0xFFD7, 0xFFDA, 0xFFDD
 OSRDCH, OSASCI, OSNEWL, OSWRCH, OSWORD, OSBYTE, OSCLI = 0xFFE0, 0xFFE3, 0xFFE7, 0xFFEE, 0xFFF1, 0xFFF4, 0xFFF7
@@ -33,51 +37,38 @@ ENTRY_POINTS = {
 """CALL and USR at these addresses run no code, but make a SWI."""
 
 
+def call_swi(machine: Machine, swi: Value, arguments: Sequence[Value]) -> Registers:
+    """Make a call as SYS does: by its name or number, with copies of any strings."""
+    number = swi_number(swi) if isinstance(swi, str) else dynamic.to_integer(swi)
+    if len(arguments) > SYS_REGISTERS:
+        raise Fault.TOO_MANY_SYS_INPUTS()
+    registers = Registers()
+    for index, argument in enumerate(arguments):
+        if isinstance(argument, str):
+            registers.r[index] = SYS_STRINGS + 256 * index
+            machine.memory.write_string(registers.r[index], argument)
+        elif argument:
+            registers.r[index] = dynamic.to_integer(argument)
+    machine.swi(number, registers)
+    return registers
+
+
 class System:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, cells: Cells) -> None:
         self._machine = machine
+        self._cells = cells.integers
 
-    def call(self, swi: int | str, arguments: Sequence[int | str | None]) -> Registers:
-        """The results are `.r[n]` and `.flags`."""
-        machine = self._machine
-        number = swi_number(swi) if isinstance(swi, str) else swi
-        if len(arguments) > SYS_REGISTERS:
-            raise Fault.TOO_MANY_SYS_INPUTS()
-        registers = Registers()
-        for index, argument in enumerate(arguments):
-            if isinstance(argument, str):
-                registers.r[index] = SYS_STRINGS + 256 * index
-                machine.memory.write_string(registers.r[index], argument)
-            elif argument:
-                registers.r[index] = argument
-        machine.swi(number, registers)
-        return registers
-
-    def sys(self, swi: int | float | str, *arguments: int | float | str | None) -> list[int]:
-        """SYS itself, which takes reals too. Gives the registers, and then the flags."""
-        inputs = [reals.to_integer(each) if isinstance(each, float) else each for each in arguments]
-        registers = self.call(reals.to_integer(swi) if isinstance(swi, float) else swi, inputs)
-        return [*registers.r, registers.flags]
+    def sys(self, swi: Value, *arguments: Value) -> None:
+        """The registers, and then the flags, are left in SYS_RESULTS."""
+        registers = call_swi(self._machine, swi, arguments)
+        _RESULTS.pack_into(
+            self._cells, SYS_RESULTS.start * CELL_BYTES, *registers.r[:SYS_REGISTERS], registers.flags
+        )
 
     def string_at(self, address: int) -> str:
         """A string result after TO. One with no end in reach is empty."""
         text = self._machine.memory.read_string_start(address, 256, b"\0\n\r")
         return text if len(text) < 256 else ""
-
-    def adval(self, n: int) -> int:
-        r = self.call("OS_Byte", (128, n & 0xFF, n >> 8 & 0xFF)).r
-        return r[1] & 0xFF | r[2] << 8
-
-    def time_string(self) -> str:
-        from bbcbasic.riscos.dates import TIME_STRING, format_date
-
-        clock = self._machine.clock
-        return format_date(clock.date + clock.zone, TIME_STRING)
-
-    def set_time_string(self, text: str) -> None:
-        from bbcbasic.riscos.dates import set_date
-
-        set_date(self._machine.clock, text)
 
     def call_entry_point(self, address: int, a: int, x: int, y: int) -> int:
         """CALL or USR at one of ENTRY_POINTS, with A%, X% and Y%. Gives USR's result."""
@@ -98,7 +89,7 @@ class System:
         elif address == OSASCI and a & 0xFF == 13:
             self._machine.write(b"\n")
 
-        registers = self.call(ENTRY_POINTS[address], inputs)
+        registers = call_swi(self._machine, ENTRY_POINTS[address], inputs)
         r = registers.r
         if address in (OSGBPB, OSFILE):
             first = block + (1 if address == OSGBPB else 2)

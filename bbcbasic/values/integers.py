@@ -1,4 +1,6 @@
-"""Operators on signed 32-bit integers."""
+"""Operators on signed 32-bit integers, and on the truths that comparisons give."""
+
+from math import trunc
 
 from bbcbasic.errors import Fault
 from bbcbasic.values import reals
@@ -21,40 +23,33 @@ def subtract(a: int, b: int) -> int:
 
 
 def multiply(a: int, b: int) -> int | float:
-    if -LARGEST_FACTOR <= a <= LARGEST_FACTOR and -LARGEST_FACTOR <= b <= LARGEST_FACTOR:
+    if abs(a) <= LARGEST_FACTOR and abs(b) <= LARGEST_FACTOR:
         return a * b
     return reals.multiply(float(a), float(b))
 
 
 def div(a: int, b: int) -> int:
-    """DIV truncates towards zero."""
-    if b > 0:
-        return a // b if a >= 0 else -(-a // b)
+    """DIV truncates towards zero. A double's quotient is near enough for that to be exact."""
     if b == 0:
         raise Fault.DIVISION_BY_ZERO()
-    return -(a // -b) if a >= 0 else wrap(a // b)
+    return wrap(trunc(a / b))
 
 
 def mod(a: int, b: int) -> int:
     """MOD has the sign of its left side."""
-    if b <= 0:
-        if b == 0:
-            raise Fault.DIVISION_BY_ZERO()
-        b = -b
-    return a % b if a >= 0 else -(-a % b)
+    return wrap(a - div(a, b) * b)
 
 
 def shift_left(a: int, count: int) -> int:
-    return wrap(a << (count & 0xFF))
+    return wrap(a << min(count & 0xFF, 32))
 
 
 def shift_right(a: int, count: int) -> int:
-    return a >> (count & 0xFF)
+    return a >> min(count & 0xFF, 32)
 
 
 def shift_right_logical(a: int, count: int) -> int:
-    count &= 0xFF
-    return (a & 0xFFFFFFFF) >> count if count else a
+    return wrap((a & 0xFFFFFFFF) >> min(count & 0xFF, 32))
 
 
 def negate(a: int) -> int:
@@ -62,4 +57,44 @@ def negate(a: int) -> int:
 
 
 def absolute(a: int) -> int:
-    return a if a >= 0 else wrap(-a)
+    return wrap(abs(a))
+
+
+def and_(a: int, b: int) -> int:
+    return a & b
+
+
+def or_(a: int, b: int) -> int:
+    return a | b
+
+
+def eor(a: int, b: int) -> int:
+    return a ^ b
+
+
+def equal(a: int, b: int) -> bool:
+    return a == b
+
+
+def less(a: int, b: int) -> bool:
+    return a < b
+
+
+def from_truth(truth: bool) -> int:
+    return -truth
+
+
+def to_truth(a: int) -> bool:
+    return a != 0
+
+
+def opposite(truth: bool) -> bool:
+    return not truth
+
+
+def both(a: bool, b: bool) -> bool:
+    return a & b
+
+
+def either(a: bool, b: bool) -> bool:
+    return a | b

@@ -3,12 +3,21 @@
 They are not correctly rounded (COS 0 is just under 1), so each step's order and rounding matter.
 """
 
-from functools import lru_cache
-from math import copysign, frexp, ldexp, trunc
+from math import ldexp, trunc
 
 from bbcbasic.errors import Fault
-from bbcbasic.values.polynomials import Polynomial
-from bbcbasic.values.reals import add, divide, from_parts, in_range, multiply, negate, square_root, subtract
+from bbcbasic.values.dynamic import Number, to_real
+from bbcbasic.values.reals import (
+    add,
+    divide,
+    exponent_of,
+    from_parts,
+    in_range,
+    multiply,
+    negate,
+    square_root,
+    subtract,
+)
 
 
 def _constants(*hex_bytes: int) -> tuple[float, ...]:
@@ -25,22 +34,29 @@ _LN2_LOW = from_parts(0x74, 0xDE8082E3)
 _TINY = 2.0**-16
 _LARGEST_ANGLE = 2.0**23
 
-_SINE = Polynomial(
-    *_constants(0x67_CD070C7F, 0x6E_38B5D27E, 0x74_D00BD47F, 0x7A_088885BA, 0x7E_AAAAAAA1), up_to=2.47
-).at
-_TAN_ABOVE = Polynomial(*_constants(0x77_0CEC34E1, 0x7D_E4117783), up_to=0.62).at
-_TAN_BELOW = Polynomial(*_constants(0x7B_02DAA19A, 0x7F_E3AF087D), 1.0, up_to=0.62).at
-_EXP_ODD = Polynomial(*_constants(0x79_42FBC974), 0.25, up_to=0.121).at
-_EXP_EVEN = Polynomial(*_constants(0x75_1BDE1394, 0x7C_5B699D07), 0.5, up_to=0.121).at
-_LN_ABOVE = Polynomial(*_constants(0x7A_5ED689E5, 0x7F_EE08307E), up_to=0.119).at
-_LN_BELOW = Polynomial(1.0, *_constants(0x83_B286223E), up_to=0.119).at
-_ATN_ABOVE = Polynomial(*_constants(0x80_B853ADF8, 0x81_B854A78A), up_to=0.073).at
-_ATN_BELOW = Polynomial(1.0, *_constants(0x83_18123BF0, 0x83_0A3F7DBF), up_to=0.073).at
-_ASN_ABOVE = Polynomial(*_constants(0x80_98313F1B, 0x82_39F9E054, 0x82_B01B1FCB), up_to=0.25).at
-_ASN_BELOW = Polynomial(1.0, *_constants(0x84_A5578500, 0x85_46EAF706, 0x85_841457DC), up_to=0.25).at
+# The coefficients of polynomials, highest power first.
+_SINE_HEAD = _constants(0x67_CD070C7F, 0x6E_38B5D27E, 0x74_D00BD47F)
+_SINE_TAIL = _constants(0x7A_088885BA, 0x7E_AAAAAAA1)
+_TAN_ABOVE = _constants(0x77_0CEC34E1, 0x7D_E4117783)
+_TAN_BELOW = *_constants(0x7B_02DAA19A, 0x7F_E3AF087D), 1.0
+_EXP_ODD = *_constants(0x79_42FBC974), 0.25
+_EXP_EVEN = *_constants(0x75_1BDE1394, 0x7C_5B699D07), 0.5
+_LN_ABOVE = _constants(0x7A_5ED689E5, 0x7F_EE08307E)
+_LN_BELOW = 1.0, *_constants(0x83_B286223E)
+_ATN_ABOVE = _constants(0x80_B853ADF8, 0x81_B854A78A)
+_ATN_BELOW = 1.0, *_constants(0x83_18123BF0, 0x83_0A3F7DBF)
+_ASN_ABOVE = _constants(0x80_98313F1B, 0x82_39F9E054, 0x82_B01B1FCB)
+_ASN_BELOW_HEAD = 1.0, *_constants(0x84_A5578500)
+_ASN_BELOW_TAIL = _constants(0x85_46EAF706, 0x85_841457DC)
 
-# Drawing programs ask for the same few angles over and over.
-_remembered = lru_cache(maxsize=4096)
+
+def _linear(g: float, a: float, b: float) -> float:
+    """One step of Horner's rule."""
+    return add(multiply(a, g), b)
+
+
+def _quadratic(g: float, a: float, b: float, c: float) -> float:
+    return _linear(g, _linear(g, a, b), c)
 
 
 def _series(f: float, g: float, above: float, below: float) -> float:
@@ -53,43 +69,37 @@ def _whole(x: float) -> int:
     return trunc(x + 0.5 if x > 0.0 else x - 0.5)
 
 
-@_remembered
-def _quarter_turns_back(turns: int) -> tuple[float, float]:
-    """-turns x PI/2 in two 32-bit parts, so that what is left of an angle keeps its accuracy."""
-    product = abs(turns) * _LONG_HALF_PI
-    spare = product.bit_length() - 32
-    high = product >> spare << spare
-    low = product - high
-    if spare > 32:
-        low = low >> (spare - 32) << (spare - 32)
-    scale = copysign(2.0**-52, -turns)
-    return high * scale, low * scale
-
-
 def _reduced(angle: float, quarter_turns: int) -> float:
-    if angle >= _LARGEST_ANGLE or angle <= -_LARGEST_ANGLE:
+    """The angle less so many quarter turns, which are taken off in two 32-bit parts to keep its accuracy."""
+    if abs(angle) >= _LARGEST_ANGLE:
         raise Fault.ACCURACY_LOST()
     if quarter_turns == 0:
         return angle
-    high, low = _quarter_turns_back(quarter_turns)
-    return add(add(angle, high), low)
+    # The exact product has up to 77 bits, so it is worked out in two halves.
+    padding = 24 - abs(quarter_turns).bit_length()
+    turns = abs(quarter_turns) << padding
+    lower = turns * (_LONG_HALF_PI & 0xFFFFFFFF)
+    upper = turns * (_LONG_HALF_PI >> 32) + (lower >> 32)
+    spare = upper.bit_length() - 32
+    high = upper >> spare
+    low = (upper - (high << spare) << 32 | lower & 0xFFFFFFFF) >> spare
+    scale = ldexp(1.0 if quarter_turns < 0 else -1.0, spare - padding - 52)
+    return add(add(angle, high * scale * 2.0**32), low * scale)
 
 
 def _small_sine(f: float) -> float:
-    if f < _TINY and f > -_TINY:
+    if abs(f) < _TINY:
         return f
     g = multiply(f, f)
-    return add(multiply(multiply(_SINE(g), g), f), f)
+    return add(multiply(multiply(_quadratic(g, _quadratic(g, *_SINE_HEAD), *_SINE_TAIL), g), f), f)
 
 
-@_remembered
 def sin(x: float) -> float:
     n = _whole(multiply(x, _ONE_OVER_PI))
     result = _small_sine(_reduced(x, 2 * n))
     return 0.0 - result if n & 1 else result
 
 
-@_remembered
 def cos(x: float) -> float:
     size = abs(x)
     n = _whole(multiply(add(size, _HALF_PI), _ONE_OVER_PI))
@@ -99,23 +109,26 @@ def cos(x: float) -> float:
 
 def tan(x: float) -> float:
     n = _whole(multiply(x, 2 * _ONE_OVER_PI))
-    above = f = _reduced(x, n)
+    above = _reduced(x, n)
     below = 1.0
-    if abs(f) >= _TINY:
-        g = multiply(f, f)
-        above, below = add(multiply(multiply(_TAN_ABOVE(g), g), f), f), _TAN_BELOW(g)
+    if abs(above) >= _TINY:
+        g = multiply(above, above)
+        above = add(multiply(multiply(_linear(g, *_TAN_ABOVE), g), above), above)
+        below = _quadratic(g, *_TAN_BELOW)
     return divide(-below, above) if n & 1 else divide(above, below)
 
 
 def atn(x: float) -> float:
     f = abs(x)
-    if inverted := f > 1.0:
+    inverted = f > 1.0
+    if inverted:
         f = divide(1.0, f)
-    if turned := f >= 137 / 512:
+    turned = f >= 137 / 512
+    if turned:
         f = divide(add(multiply(f, _ROOT_3), -1.0), add(f, _ROOT_3))
     if abs(f) >= _TINY:
         g = multiply(f, f)
-        f = _series(f, g, _ATN_ABOVE(g), _ATN_BELOW(g))
+        f = _series(f, g, _linear(g, *_ATN_ABOVE), _quadratic(g, *_ATN_BELOW))
     if inverted:
         f = subtract(2 * _SIXTH_PI if turned else _HALF_PI, f)
     elif turned:
@@ -134,7 +147,8 @@ def _reduced_arc(y: float) -> float:
         y = negate(2 * sqr(g))
     else:
         g = multiply(y, y)
-    return _series(y, g, _ASN_ABOVE(g), _ASN_BELOW(g))
+    below = _quadratic(g, _linear(g, *_ASN_BELOW_HEAD), *_ASN_BELOW_TAIL)
+    return _series(y, g, _quadratic(g, *_ASN_ABOVE), below)
 
 
 def asn(x: float) -> float:
@@ -161,21 +175,22 @@ def exp(x: float) -> float:
     n = _whole(multiply(x, _LOG2_E))
     g = add(add(x, n * -_LN2_HIGH), multiply(n * -1.0, _LN2_LOW)) if n else x
     z = multiply(g, g)
-    odd = multiply(_EXP_ODD(z), g)
-    return in_range(ldexp(add(divide(odd, add(_EXP_EVEN(z), -odd)), 0.5), n + 1))
+    odd = multiply(_linear(z, *_EXP_ODD), g)
+    return in_range(ldexp(add(divide(odd, add(_quadratic(z, *_EXP_EVEN), -odd)), 0.5), n + 1))
 
 
 def ln(x: float) -> float:
     if x <= 0.0:
         raise Fault.LOGARITHM_RANGE()
-    f, n = frexp(x)
+    n = exponent_of(x)
+    f = ldexp(x, -n)
     if f >= 181 / 256:
         z = divide(f - 1.0, add(f / 2, 0.5))
     else:
         n -= 1
         z = divide(f - 0.5, add((f - 0.5) / 2, 0.5))
     w = multiply(z, z)
-    r = _series(z, w, _LN_ABOVE(w), _LN_BELOW(w))
+    r = _series(z, w, _linear(w, *_LN_ABOVE), _linear(w, *_LN_BELOW))
     return add(add(multiply(float(n), _LN2_LOW), r), n * _LN2_HIGH) if n else r
 
 
@@ -208,12 +223,10 @@ def _whole_power(x: float, n: int) -> float:
     return x if n else 1.0
 
 
-def power(x: float, y: int | float) -> float:
+def power(x: float, exponent: Number) -> float:
     """`x^y`. The type of y matters only at -64, which is a whole power as an integer but not as a real."""
-    if type(y) is int and y < 64 and y >= -64:
-        return _whole_power(x, y)
-    y = float(y)
-    if abs(y) >= 64.0:
+    y = to_real(exponent)
+    if abs(y) >= 64.0 and not (isinstance(exponent, int) and y == -64.0):
         return exp(multiply(ln(x), y))
     n = _whole(y)
     if n == y:

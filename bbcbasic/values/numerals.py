@@ -7,7 +7,9 @@ import re
 from bisect import bisect
 from math import inf, ldexp, nextafter, trunc, ulp
 
-from bbcbasic.values import reals
+from bbcbasic.native import in_python
+from bbcbasic.values import dynamic, reals
+from bbcbasic.values.dynamic import Number, Value
 
 DEFAULT_FORMAT = 0x90A
 
@@ -79,9 +81,14 @@ def _scale_by_shifts(digits: int, power: int) -> float:
     return reals.nearest(ldexp(mantissa >> 24 | (mantissa & 0xFFFFFF != 0), exponent + 24))
 
 
-def val(text: str) -> int | float:
+def val(text: str) -> Number:
     if len(text) < 10 and text.isdecimal():
         return int(text)
+    return _signed_number(text)
+
+
+@in_python
+def _signed_number(text: str) -> Number:
     match = _parts(_SIGN, text)
     number, _ = read_number(text, match.end())
     return 0 - number if match[1] == "-" else number
@@ -147,14 +154,26 @@ def format_number(value: int | float, at_percent: int) -> str:
     return text.replace(".", ",") if at_percent & _DECIMAL_COMMA else text
 
 
-def str_(value: int | float, at_percent: int) -> str:
-    if at_percent & _STR_OBEYS:
-        return format_number(value, at_percent)
-    return str(value) if type(value) is int else _general(value, _MOST_DIGITS)
+def str_(real: float, at_percent: int) -> str:
+    if at_percent & _STR_OBEYS or abs(real) >= 1e10 or real != trunc(real):
+        return _formatted_str(real, at_percent)
+    return str(trunc(real))
+
+
+@in_python
+def _formatted_str(value: float, at_percent: int) -> str:
+    return format_number(value, at_percent) if at_percent & _STR_OBEYS else _general(value, _MOST_DIGITS)
 
 
 def hex_(value: int) -> str:
-    return f"{value & 0xFFFFFFFF:X}"
+    higher = value >> 4 & 0xFFFFFFF
+    digit = "0123456789ABCDEF"[value & 15 :][:1]
+    return hex_(higher) + digit if higher else digit
+
+
+def assigned_format(value: Value, at_percent: int) -> int:
+    """What `@%=` stores. It alone of the integers takes a string."""
+    return parse_format(value, at_percent) if isinstance(value, str) else dynamic.to_integer(value)
 
 
 def parse_format(text: str, at_percent: int) -> int:

@@ -8,16 +8,9 @@ Each operation has a quick path that stays clear of that, and otherwise finds th
 """
 
 import math
-import struct
 from math import copysign, sqrt, ulp
-from typing import TYPE_CHECKING, Any, TypeVar
 
 from bbcbasic.errors import Fault
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-_Floats = TypeVar("_Floats", float, "NDArray[Any]")
 
 TOO_BIG = 2.0**127
 """The first magnitude that overflows."""
@@ -39,7 +32,6 @@ SCALED_SHIFT = LAST_PLACE * (1 - 2.0**-53)
 So `shift + x - x` gives the shift back only if x is no tie and the rounding was sound.
 """
 
-_FIVE_BYTES = struct.Struct("<IB")
 _SIGN = 0x80000000
 
 
@@ -73,9 +65,11 @@ def add(a: float, b: float) -> float:
     if a >= near:
         if b >= near:
             return rounded if rounded < TOO_BIG else in_range(rounded)
-        positive, negative = a, b
+        positive = a
+        negative = b
     else:
-        positive, negative = b, a
+        positive = b
+        negative = a
     if negative > -near:
         return _add_far_apart(a, b)
     if positive < near:
@@ -92,7 +86,7 @@ def add(a: float, b: float) -> float:
 def _add_far_apart(a: float, b: float) -> float:
     """The same rule where the double may lose some of the smaller side, which if tiny is ignored."""
     if a * a < b * b:
-        a, b = b, a
+        return _add_far_apart(b, a)
     step = ulp(a)
     if abs(b) < step * (LAST_PLACE / 2):
         return a
@@ -111,12 +105,11 @@ def subtract(a: float, b: float) -> float:
     return add(a, -b)
 
 
-def lost_in_product(a: _Floats, b: _Floats) -> _Floats:
+def _lost_in_product(a: float, b: float) -> float:
     """The exact product less the double's. With up to 33 bits, each half of a multiplies exactly."""
     spread = a * (2.0**36 + 1)
     high = spread - (spread - a)
-    lost: _Floats = (high * b - a * b) + (a - high) * b
-    return lost
+    return (high * b - a * b) + (a - high) * b
 
 
 def multiply(a: float, b: float) -> float:
@@ -124,7 +117,7 @@ def multiply(a: float, b: float) -> float:
     shift = product * SCALED_SHIFT
     shifted = shift + product
     if shifted - product != shift:
-        return nearest(product, lost_in_product(a, b))
+        return nearest(product, _lost_in_product(a, b))
     rounded = shifted - shift
     if (rounded > TOO_SMALL and rounded < TOO_BIG) or (rounded < -TOO_SMALL and rounded > -TOO_BIG):
         return rounded
@@ -138,7 +131,7 @@ def divide(a: float, b: float) -> float:
     shift = quotient * SCALED_SHIFT
     shifted = shift + quotient
     if shifted - quotient != shift:
-        return nearest(quotient, (a - b * quotient - lost_in_product(b, quotient)) / b)
+        return nearest(quotient, (a - b * quotient - _lost_in_product(b, quotient)) / b)
     return in_range(shifted - shift)
 
 
@@ -148,7 +141,7 @@ def square_root(a: float) -> float:
     shift = root * SCALED_SHIFT
     shifted = shift + root
     if shifted - root != shift:
-        return nearest(root, a - root * root - lost_in_product(root, root))
+        return nearest(root, a - root * root - _lost_in_product(root, root))
     return shifted - shift
 
 
@@ -171,21 +164,51 @@ def floor(a: float) -> int:
     raise Fault.NUMBER_TOO_BIG()
 
 
-def pack(a: float) -> bytes:
-    """The mantissa word, with the sign in place of its top bit, and then the exponent byte."""
-    if a == 0.0:
-        return bytes(5)
-    fraction, exponent = math.frexp(abs(a))
-    mantissa = int(fraction * 2.0**32)
-    return _FIVE_BYTES.pack(mantissa if a < 0.0 else mantissa - _SIGN, exponent + 128)
+def exponent_of(a: float) -> int:
+    """The n for which a is f x 2^n, with f from a half up to 1."""
+    return math.frexp(a)[1]
 
 
-def unpack(data: bytes) -> float:
-    word, exponent = _FIVE_BYTES.unpack(data)
-    return from_parts(exponent, word)
+def exponent_byte(a: float) -> int:
+    return exponent_of(a) + 128 if a != 0.0 else 0
+
+
+def mantissa_word(a: float) -> int:
+    """The mantissa, with the sign in place of its top bit."""
+    mantissa = math.trunc(math.ldexp(abs(a), 32 - exponent_of(a)))
+    return mantissa - _SIGN if a > 0.0 else mantissa
 
 
 def from_parts(exponent: int, word: int) -> float:
     """The real with this exponent byte and mantissa word."""
-    magnitude = math.ldexp(word | _SIGN, exponent - 160)
+    magnitude = math.ldexp(float(word & 0xFFFFFFFF | _SIGN), exponent - 160)
     return in_range(-magnitude if word & _SIGN else magnitude)
+
+
+def pack(a: float) -> bytes:
+    """The five bytes that the machine stores."""
+    return (exponent_byte(a) << 32 | mantissa_word(a)).to_bytes(5, "little")
+
+
+def unpack(data: bytes) -> float:
+    return from_parts(data[4], int.from_bytes(data[:4], "little"))
+
+
+def from_integer(a: int) -> float:
+    return float(a)
+
+
+def absolute(a: float) -> float:
+    return abs(a)
+
+
+def equal(a: float, b: float) -> bool:
+    return a == b
+
+
+def less(a: float, b: float) -> bool:
+    return a < b
+
+
+def sign(a: float) -> int:
+    return (a > 0.0) - (a < 0.0)

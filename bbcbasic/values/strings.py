@@ -6,10 +6,21 @@ LONGEST = 255
 
 
 def join(a: str, b: str) -> str:
-    joined = a + b
-    if len(joined) > LONGEST:
+    if len(a) + len(b) > LONGEST:
         raise Fault.STRING_TOO_LONG()
-    return joined
+    return a + b
+
+
+def length(text: str) -> int:
+    return len(text)
+
+
+def equal(a: str, b: str) -> bool:
+    return a == b
+
+
+def less(a: str, b: str) -> bool:
+    return a < b
 
 
 def left(text: str, count: int) -> str:
@@ -45,7 +56,7 @@ def repeat(count: int, text: str) -> str:
 
 
 def asc(text: str) -> int:
-    return ord(text[0]) if text else -1
+    return ord(text[:1]) if len(text) else -1
 
 
 def chr_(code: int) -> str:
@@ -57,7 +68,7 @@ def assign_mid(text: str, new: str, start: int, count: int = -1) -> str:
     offset = start - 1 if 1 <= start <= LONGEST else 0
     if offset >= len(text):
         return text
-    new = left(new, count or 1)[: len(text) - offset]
+    new = left(new, count if count else 1)[: len(text) - offset]
     return text[:offset] + new + text[offset + len(new) :]
 
 

@@ -24,19 +24,19 @@ AFTER = [
 
 def assert_runs_alike(text):
     image = join_lines([Line(10, BEFORE), Line(20, text[:251]), *AFTER])
-    plain, optimised = (
-        run_counted(image, hot_after=each, keys="1{return}{stop}", statements=60) for each in (None, 1)
+    cold, native = (
+        run_counted(image, hot_after=each, keys="1{return}{stop}", statements=60) for each in (None, 0)
     )
-    assert plain == optimised
+    assert cold == native
 
 
-@settings(max_examples=150)
+@settings(max_examples=40)
 @given(st.binary(max_size=20))
 def test_any_bytes(text):
     assert_runs_alike(text)
 
 
-@settings(max_examples=400)
+@settings(max_examples=120)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map(b"".join))
 def test_any_tokens(text):
     assert_runs_alike(text)

@@ -192,14 +192,14 @@ def test_a_program_can_acknowledge_escape_itself():
 def test_the_buffer_holds_255_bytes():
     rig = Rig()
     assert [rig.sys("OS_Byte", 138, 0, 65).carry for _ in range(256)] == [False] * 255 + [True]
-    assert rig.system.adval(-1) == 255
+    assert rig.adval(-1) == 255
     assert rig.sys("OS_Byte", 145, 0).r[2] == 65
-    assert rig.system.adval(-1) == 254
+    assert rig.adval(-1) == 254
 
 
 def test_polling_the_buffer_finds_the_script():
     rig = Rig(keys="{idle}k")
-    assert [rig.system.adval(-1) for _ in range(3)] == [0, 1, 1]
+    assert [rig.adval(-1) for _ in range(3)] == [0, 1, 1]
     assert rig.read_key() == ord("k")
 
 

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from riscos_rig import Rig, fails
 
+from bbcbasic.keywords.sound import SoundKeywords
 from bbcbasic.machine.clock import TICK
 from bbcbasic.machine.sound import SAMPLE_RATE, listeners
-from bbcbasic.runtime.sound import SoundStatements
 
 
-class Studio(SoundStatements):
+class Studio(SoundKeywords):
     def __init__(self, **options):
         self.rig = Rig(**options)
         super().__init__(self.rig)
@@ -68,7 +68,7 @@ def test_a_full_queue_makes_the_program_wait_even_in_silence():
     rig = Rig()
     for _ in range(6):
         rig.sound.queue(1, -15, 53, 20)
-    assert (rig.clock.now(), rig.system.adval(-6), rig.system.adval(-7)) == (0, 0, 15)
+    assert (rig.clock.now(), rig.adval(-6), rig.adval(-7)) == (0, 0, 15)
     for _ in range(4):
         rig.sound.queue(1, -15, 53, 20)
     assert rig.clock.now() == 400 * TICK

@@ -4,6 +4,7 @@ import threading
 import pytest
 from riscos_rig import BUFFER, Listener, Rig, fails
 
+from bbcbasic.keywords.system import SystemKeywords
 from bbcbasic.machine import clock as clock_module
 from bbcbasic.machine.clock import FRAME, PACES, TICK, Clock, RealClock
 from bbcbasic.riscos.dates import format_date
@@ -105,7 +106,7 @@ def test_the_time_limit_ends_a_wait_for_a_key_even_in_an_x_call():
 
 
 def test_the_virtual_date_is_fixed_and_can_be_set_in_parts():
-    system = Rig().system
+    system = SystemKeywords(Rig())
     assert system.time_string() == "Mon,01 Jun 1987.12:00:00"
     system.set_time_string("23:59:58")
     assert system.time_string() == "Mon,01 Jun 1987.23:59:58"

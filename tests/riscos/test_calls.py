@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from riscos_rig import BUFFER, Rig, fails
 
 from bbcbasic.errors import BasicError, Quit
+from bbcbasic.keywords.mouse import MouseKeywords
 from bbcbasic.machine.mouse import ADJUST, SELECT
 from bbcbasic.riscos.rom import CALLS
 from bbcbasic.riscos.swi_names import SWI_NUMBERS, swi_name, swi_number
-from bbcbasic.runtime.mouse import MouseStatements
 from bbcbasic.runtime.system import OSBYTE, OSFILE, OSWORD
 
 
@@ -175,17 +175,17 @@ def test_crc_has_the_standard_check_value():
 
 def test_the_mouse_obeys_the_origin_and_its_rectangle_until_the_mode_changes():
     rig = Rig()
-    mouse = MouseStatements(rig)
+    mouse = MouseKeywords(rig)
     rig.write(struct.pack("<Bhh", 29, 100, 200))
     mouse.on()
     mouse.rectangle(0, 0, 50, 50)
     rig.mouse.move(1000, 210)
-    assert mouse.read()[:2] == (50, 10)
+    assert rig.mouse.read()[:2] == (50, 10)
     mouse.to(-5, 20)
-    assert [*rig.sys("OS_Mouse").r[:2], rig.system.adval(8)] == [0, 20, 20]
+    assert [*rig.sys("OS_Mouse").r[:2], rig.adval(8)] == [0, 20, 20]
     rig.write(bytes([22, 12]))
     rig.mouse.move(1000, 210)
-    assert (mouse.read()[:2], rig.mouse.pointer) == ((1000, 210), 0)
+    assert (rig.mouse.read()[:2], rig.mouse.pointer) == ((1000, 210), 0)
 
 
 def test_a_quick_click_is_seen_once_and_buttons_are_keys():
@@ -193,7 +193,7 @@ def test_a_quick_click_is_seen_once_and_buttons_are_keys():
     rig.mouse.press(SELECT)
     rig.mouse.release(SELECT)
     rig.mouse.press(ADJUST)
-    assert [MouseStatements(rig).read()[2] for _ in range(2)] == [5, 1]
+    assert [rig.mouse.read()[2] for _ in range(2)] == [5, 1]
     assert [rig.inkey(n) for n in (-10, -11, -12)] == [0, 0, -1]
 
 

@@ -9,7 +9,7 @@ from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.clock import Clock
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import ARCHIMEDES
-from bbcbasic.runtime.arrays import Array
+from bbcbasic.runtime.storage.arrays import Array
 
 
 class StatementCounter(Clock):
@@ -17,7 +17,7 @@ class StatementCounter(Clock):
 
     allowed = 0
 
-    def spend(self, microseconds):
+    def spend(self, microseconds: float) -> None:
         self.allowed -= 1
         if self.allowed < 0:
             raise Quit
@@ -40,7 +40,8 @@ def run_counted(image, *, hot_after, keys="", statements=1500):
     machine.close()
     # repr tells an integer from a real, and zero from negative zero.
     variables = {
-        name: repr(value.items if isinstance(value, Array) else value)
+        name: repr(interpreter.variables.elements(value) if isinstance(value, Array) else value)
         for name, value in interpreter.variables.items()
     }
+    interpreter.close()
     return bytes(host.text), report, machine.clock.allowed, variables, machine.memory.read(0x900, 64)

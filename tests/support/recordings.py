@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from bbcbasic.compiler.heat import HOT_AFTER
 from bbcbasic.engine.interpreter import Interpreter
+from bbcbasic.engine.tiering import HOT_AFTER
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine

@@ -5,12 +5,14 @@ from contextlib import contextmanager
 import pytest
 
 from bbcbasic.errors import BasicError
+from bbcbasic.keywords.system import SystemKeywords
 from bbcbasic.machine import reading
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import ARCHIMEDES
 from bbcbasic.riscos.shell.variables import SystemVariables
-from bbcbasic.runtime.system import System
+from bbcbasic.runtime.storage.cells import Cells
+from bbcbasic.runtime.system import System, call_swi
 
 BUFFER = 0x10000
 
@@ -33,12 +35,13 @@ class Rig(Machine):
 
     def __init__(self, *, keys=None, host=None, **options):
         super().__init__(ARCHIMEDES, host=host or Listener(), **{"memory": 2**17} | options)
-        self.system = System(self)
+        self.system = System(self, Cells(0))
+        self.adval = SystemKeywords(self).adval
         self.variables = self.part(SystemVariables)
         self.keyboard.use_script(keys)
 
     def sys(self, name, *arguments):
-        return self.system.call(name, arguments)
+        return call_swi(self, name, arguments)
 
     def text_from(self, name, *arguments):
         """What a call leaves in BUFFER."""

@@ -14,7 +14,8 @@ from bbcbasic.values import dynamic
         (dynamic.multiply, (2, 3), 6),
         (dynamic.negate, (0.0,), 0.0),
         (dynamic.absolute, (-2.5,), 2.5),
-        (dynamic.sign, (-0.1,), -1),
+        (dynamic.order, (-0.1, 0), -1),
+        (dynamic.order, ("b", "ab"), 1),
         (dynamic.to_integer, (-2.9,), -2),
     ],
 )
@@ -22,7 +23,7 @@ def test_the_result_type_follows_the_operands(function, operands, result):
     assert repr(function(*operands)) == repr(result)
 
 
-@pytest.mark.parametrize("function", [dynamic.add, dynamic.check_comparable])
+@pytest.mark.parametrize("function", [dynamic.add, dynamic.order])
 def test_the_left_side_says_what_is_needed(function):
     with pytest.raises(BasicError, match="number needed"):
         function(1, "a")

@@ -6,34 +6,6 @@ from hypothesis import given, settings
 
 from bbcbasic.errors import BasicError
 from bbcbasic.values import maths, reals
-from bbcbasic.values.polynomials import Polynomial
-
-
-@pytest.mark.parametrize(
-    ("coefficients", "up_to"),
-    [
-        ((-2.39e-8, 2.75e-6, -1.98e-4, 8.33e-3, -1 / 6), 2.47),
-        ((0.016, -0.4447, 1.0), 0.62),  # the last sum loses a bit
-        ((3e-4, 0.054, 0.5), 0.121),
-        ((1.0, -10.33, 24.86, -16.51), 0.25),
-    ],
-)
-def test_a_polynomial_equals_horners_rule_step_by_step(coefficients, up_to):
-    coefficients = [reals.nearest(coefficient) for coefficient in coefficients]
-    polynomial = Polynomial(*coefficients, up_to=up_to)
-
-    @settings(max_examples=20)
-    @given(
-        batches(lambda r: reals.nearest(r.uniform(0, up_to * 1.1) / r.choice([1, 2 ** r.randrange(40)])), 300)
-    )
-    def check(arguments):
-        for g in arguments:
-            total = coefficients[0]
-            for coefficient in coefficients[1:]:
-                total = reals.add(reals.multiply(total, g), coefficient)
-            assert polynomial.at(g) == total
-
-    check()
 
 
 @pytest.mark.parametrize(

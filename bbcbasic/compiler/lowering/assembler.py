@@ -1,12 +1,9 @@
 """The statements between [ and ]."""
 
-from typing import NoReturn
-
+from bbcbasic.compiler.ir.blocks import Constant, Value
+from bbcbasic.compiler.ir.types import ANY, ARRAY, INTEGER, STRING, WIDE, Type
 from bbcbasic.compiler.lowering.builder import Builder
-from bbcbasic.compiler.lowering.lines import enter_line
-from bbcbasic.compiler.lowering.machine_code import ASSEMBLING
-from bbcbasic.compiler.lowering.targets import target
-from bbcbasic.compiler.operations import ANY, INTEGER, OBJECT, STRING, Type, Value, constant, load
+from bbcbasic.compiler.lowering.targets import named, target
 from bbcbasic.cpu.arm import encoding
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens import scans
@@ -14,7 +11,7 @@ from bbcbasic.syntax import nodes
 from bbcbasic.syntax.assembler import Assembly, Directive, Field, Instruction
 from bbcbasic.syntax.reader import ASSEMBLY_END, read_assembly
 
-_STATEMENT_TIME = 120  # microseconds on an ARM2
+_STATEMENT_TIME = 120.0  # microseconds on an ARM2
 
 # What each directive takes, and how many bytes of a number it stores.
 _DATA = {
@@ -26,89 +23,84 @@ _DATA = {
 }
 
 
-def lower_assembly(b: Builder) -> NoReturn:
-    b.place = scans.skip_spaces(b.text, b.start)
-    node, b.next, _, kind, *_ = b.parse(read_assembly, b.start)
-    if b.state.clock.paced:
-        b.do(b.state.clock.spend, _STATEMENT_TIME)
+def lower_assembly(b: Builder) -> int:
+    """Gives the address at which the assembler goes on. After `]` it has jumped back to BASIC."""
+    b.address = scans.skip_spaces(b.text, b.start)
+    node, b.next, _, kind, _, b.fault = read_assembly(b.text, b.start)
+    if b.state.machine.clock.paced:
+        b.runtime(b.state.machine.clock.spend, _STATEMENT_TIME)
     if node.label is not None:
         _label(b, node.label)
     if kind == ASSEMBLY_END:
-        b.do(b.state.assembler.close)
-        b.disturbed = True  # The code may have been stored over the program.
+        b.runtime(b.state.assembler.close)
         b.jump(b.next)
-    _action(b, node, bytes(b.text[b.start : b.next]))
-    b.jump(ASSEMBLING + (enter_line(b, b.next) if b.text[b.next] == scans.CR else b.next + 1))
+    _action(b, node, b.text[b.start : b.next].decode("latin-1"))
+    return b.next
 
 
 def _label(b: Builder, name: nodes.Expression) -> None:
     label = target(b, name, arrays=True)
-    if label.type in (STRING, OBJECT):
+    if label.type in (STRING, ARRAY):
         b.fail(Fault.NUMERIC_VARIABLE_NEEDED)
-    label.store(b, load(b.state.variables.named("P%")))
+    label.store(b, named(b, "P%").load(b))
 
 
-def _action(b: Builder, node: Assembly, source: bytes) -> None:
+def _action(b: Builder, node: Assembly, source: str) -> None:
     assembler = b.state.assembler
     match node.action:
         case Instruction() as instruction:
             word = _word(b, instruction)
-            _expect_end(b, node)
-            b.do(assembler.instruction, word, source)
+            b.expect_end()
+            b.runtime(assembler.instruction, word, source)
             return
         case Directive(name, operand) if name in _DATA and operand is not None:
             wanted, size = _DATA[name]
             value = _operand(b, operand, wanted)
-            _expect_end(b, node)
-            b.do(assembler.data, value, size, source)
+            b.expect_end()
+            b.runtime(assembler.data, value, size, source)
             return
         case Directive("OPT", operand) if operand is not None:
-            b.do(assembler.set_options, b.value(operand, INTEGER))
+            b.runtime(assembler.set_options, b.value(operand, INTEGER))
         case Directive("ALIGN"):
-            b.do(assembler.align)
+            b.runtime(assembler.align)
         case nodes.Call() | nodes.Faulty() as macro_or_fault:
             _operand(b, macro_or_fault, ANY)
-    _expect_end(b, node)
-    b.do(assembler.store, b"", source)
-
-
-def _expect_end(b: Builder, node: Assembly) -> None:
-    if node.left_over:
-        b.lower(node.left_over)
+    b.expect_end()
+    b.runtime(assembler.no_code, source)
 
 
 def _operand(b: Builder, node: nodes.Expression, wanted: Type = INTEGER) -> Value:
     """A function may use the assembler itself, so OPT is put back after it."""
-    if not b.makes_calls:
+    if isinstance(node, nodes.Decimal | nodes.Literal | nodes.Name):
         return b.value(node, wanted)
     assembler = b.state.assembler
-    options = b.keep(b.apply(getattr, INTEGER, assembler, "options"))
+    options = b.runtime(assembler.current_options)
     value = b.value(node, wanted)
-    b.do(assembler.set_options, options)
+    b.runtime(assembler.set_options, options)
     return value
 
 
 def _word(b: Builder, instruction: Instruction) -> Value:
-    word: Value = constant(instruction.bits)
+    word: Value = Constant(instruction.bits, WIDE)
     if instruction.fields:
-        b.do(b.state.assembler.align)  # An operand may use P%.
+        b.runtime(b.state.assembler.align)  # An operand may use P%.
         fields = [
             _field(b, field) if isinstance(field, Field) else b.lower(field) for field in instruction.fields
         ]
-        word = b.apply(encoding.combine, OBJECT, word, *fields)
-    return b.apply(encoding.checked_multiply, OBJECT, word) if instruction.multiplies else word
+        word = b.runtime(encoding.combine, word, *fields)
+    return b.runtime(encoding.checked_multiply, word) if instruction.multiplies else word
 
 
 def _field(b: Builder, field: Field) -> Value:
-    """Its bits are unsigned, and so are no BASIC integer."""
+    """Encodes one operand field, which may exceed 32 signed bits."""
     first, *others = field.operands
     match field.form:
         case "register":
-            return b.apply(encoding.register, OBJECT, _operand(b, first), field.detail)
+            return b.runtime(encoding.register, _operand(b, first), field.detail)
         case "register_range":
-            ends = [b.apply(encoding.register, OBJECT, _operand(b, end), 0) for end in (first, *others)]
-            return b.apply(encoding.register_range, OBJECT, ends[0], ends[-1])
+            ends = [b.runtime(encoding.register, _operand(b, end), 0) for end in (first, *others)]
+            return b.runtime(encoding.register_range, ends[0], ends[-1])
         case "shift":
-            return b.apply(encoding.constant_shift, OBJECT, field.detail, _operand(b, first))
+            return b.runtime(encoding.constant_shift, field.detail, _operand(b, first))
     value = _operand(b, first, ANY if field.form == "swi" else INTEGER)
-    return b.apply(getattr(b.state.assembler, field.form), OBJECT, value)
+    return b.runtime(getattr(b.state.assembler, field.form), value)

@@ -1,246 +1,207 @@
-"""Collects the operations for one statement, and holds the tables that say how each node is lowered."""
+"""Collects the instructions for one statement."""
 
-import operator
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, NoReturn, Protocol, TypeVar
+from typing import Any, NoReturn
 
-from bbcbasic.compiler import primitives
-from bbcbasic.compiler.frames import Frames
-from bbcbasic.compiler.operations import (
-    ANY,
-    DEPTH,
-    INTEGER,
-    NUMBER,
-    OBJECT,
-    REAL,
-    STRING,
-    TRUTH,
-    Apply,
-    Block,
-    Bounds,
-    Branch,
-    Constant,
-    Exit,
-    Function,
-    Jump,
-    Load,
-    Raise,
-    Step,
-    Temporary,
-    Type,
-    Value,
-    apply,
-    as_value,
-)
-from bbcbasic.compiler.simplify import is_pure, simplify
-from bbcbasic.errors import Fault
-from bbcbasic.program.tokens.scans import Text
-from bbcbasic.runtime.state import State
-from bbcbasic.runtime.variables import Variable
+from bbcbasic.compiler.ir import operations as op
+from bbcbasic.compiler.ir.blocks import Block, Constant, Instruction, Jump, Step, Value, When
+from bbcbasic.compiler.ir.operations import Operation
+from bbcbasic.compiler.ir.types import ANY, INTEGER, NEVER, NUMBER, REAL, STRING, TRUTH, WIDE, Type, signature
+from bbcbasic.compiler.lowering.bindings import Bindings
+from bbcbasic.compiler.lowering.rules import Rules
+from bbcbasic.compiler.lowering.spilling import CallSite, spill
+from bbcbasic.errors import BasicError, Fault
+from bbcbasic.native import Label
+from bbcbasic.runtime.flow import control
+from bbcbasic.runtime.storage.variables import FAULTS, Variable
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.parser import Parsed
-from bbcbasic.syntax.reader import ParsedStatement
-from bbcbasic.values import dynamic, reals
 
-Read = TypeVar("Read", bound=Parsed[Any] | ParsedStatement[Any])
-
-
-class Engine(Protocol):
-    """What compiled code needs of whoever runs it."""
-
-    state: State
-
-    def parse(self, parser: Callable[[Text, int], Read], place: int) -> Read: ...
-
-    def routine(self, kind: str, body: int) -> Variable:
-        """A variable that holds the function for an FN, a PROC or a GOSUB."""
-
-    def evaluate(self, text: str, depth: int) -> dynamic.Value:
-        """EVAL."""
-
-    def evaluate_at(self, place: int, depth: int) -> tuple[dynamic.Value, int]:
-        """The value of an expression in the program, and its end."""
+_CONVERSIONS = {
+    (TRUTH, INTEGER): op.TRUTH_TO_INTEGER,
+    (REAL, INTEGER): op.REAL_TO_INTEGER,
+    (NUMBER, INTEGER): op.TO_INTEGER,
+    (ANY, INTEGER): op.TO_INTEGER,
+    (INTEGER, REAL): op.INTEGER_TO_REAL,
+    (NUMBER, REAL): op.TO_REAL,
+    (ANY, REAL): op.TO_REAL,
+    (ANY, NUMBER): op.TO_NUMBER,
+    (ANY, STRING): op.TO_STRING,
+}
+_DEEP = 20
+"""A line can nest expressions deeper than Python can recurse. From this depth they are taken inside out."""
 
 
 class Finished(Exception):
-    """The current block has its exit, so the rest of the statement is never reached."""
-
-
-class NeedsControlStack(Exception):
-    """The statement cannot be compiled while any open frame is kept off the control stack."""
-
-
-Lowering = TypeVar("Lowering", bound=Callable[..., Any])
-
-EXPRESSIONS: dict[type | str, Callable[["Builder", Any], Value]] = {}
-STATEMENTS: dict[type | str, Callable[["Builder", Any], None]] = {}
-
-
-def _entering(table: dict[type | str, Any]) -> Callable[..., Callable[[Lowering], Lowering]]:
-    def decorator(*keys: type | str) -> Callable[[Lowering], Lowering]:
-        def enter(lowering: Lowering) -> Lowering:
-            table.update(dict.fromkeys(keys, lowering))
-            return lowering
-
-        return enter
-
-    return decorator
-
-
-expression = _entering(EXPRESSIONS)
-"""Marks the lowering of a class of node, or of a function by its keyword."""
-statement = _entering(STATEMENTS)
-"""Marks the lowering of a class of node, or of a command by its keywords."""
-
-_CONVERSIONS: dict[tuple[Type, Type], Function] = {
-    (TRUTH, INTEGER): primitives.truth_to_integer,
-    (REAL, INTEGER): reals.to_integer,
-    (NUMBER, INTEGER): dynamic.to_integer,
-    (ANY, INTEGER): dynamic.to_integer,
-    (INTEGER, REAL): float,
-    (NUMBER, REAL): dynamic.to_real,
-    (ANY, REAL): dynamic.to_real,
-    (ANY, NUMBER): dynamic.to_number,
-    (ANY, STRING): dynamic.to_string,
-}
+    """Control has left, so the rest of the statement is never reached."""
 
 
 class Builder:
-    """Every lowering is handed one, as `b`."""
-
-    def __init__(
-        self, engine: Engine, start: int | None, frames: Frames = (), *, optimise: bool = False
-    ) -> None:
-        self.engine = engine
-        self.state = engine.state
-        self.text = engine.state.machine.memory.ram
-        self.optimise = optimise
-        self.frames = frames
-        self.entry = self._block = Block()
-        self.start = start or 0
+    def __init__(self, bindings: Bindings, rules: Rules, label: Label, start: int) -> None:
+        """With a `start` of 0, errors are reported at the statement that asked for this code's value."""
+        self.state = bindings.state
+        self.keywords = bindings.keywords
+        self.rules = rules
+        self.text = bindings.state.machine.memory.ram
+        self.start = start
         self.next = 0
-        """The place just past the statement."""
+        """The address just past the statement."""
         self.fault: nodes.Faulty | None = None
         """What is wrong with the statement's end."""
-        self.place = start
+        self.address = start
         """Where errors are reported."""
-        self.pinned = start is None
-        """Errors are reported at `place` even if a node knows better."""
-        self.disturbed = False
-        """The statement may change the program, or read the Escape key."""
-        self.created: set[Variable] = set()
-        """The variables that the statement has made by this point."""
-        self.makes_calls = False
-        """BASIC code may run in the middle of the statement, and change any variable."""
-        self._temporaries = 0
+        self.pinned = not start
+        """Errors are reported at `address` even if a node knows better."""
+        self.existing: set[Variable] = set()
+        """The variables that the statement has made or checked by this point."""
+        self.literals: dict[int | str, Value] = {}
+        """The values of the placeholders in an EVAL's shape."""
+        self.whole_arrays: list[int] = []
+        self._bindings = bindings
+        self._code: list[Instruction] = []
+        self._first = Block(label, self._code, start, self.whole_arrays)
+        self._calls: list[CallSite] = []
+        self._outer: list[tuple[list[Instruction], set[Variable]]] = []
+        self._depth = 0
+        self._lowered: tuple[nodes.Expression, Value] | None = None
 
-    def parse(self, parser: Callable[[Text, int], Read], place: int) -> Read:
-        return self.noting_calls(self.engine.parse(parser, place))
-
-    def noting_calls(self, parsed: Read) -> Read:
-        self.makes_calls |= any(
-            token.terminal.endswith("_NAME") or token.value in ("EVAL", "USR") for token in parsed.tokens
-        )
-        return parsed
+    def blocks(self) -> list[Block]:
+        for site in reversed(self._calls):
+            spill(site, self._bindings)
+        return [self._first, *(site.resumption for site in self._calls)]
 
     # Operations
 
-    def apply(
-        self, function: Function, result: Type, *operands: object, bounds: Bounds | None = None
-    ) -> Value:
-        """An operation that can fail, or has an effect, is done now. Any other waits until it is used."""
-        operation = apply(function, result, *operands, bounds=bounds)
-        value = simplify(operation) if self.optimise else operation
-        return value if isinstance(value, Apply) and is_pure(value.function) else self.keep(value)
+    def apply(self, operation: Operation, *operands: Value, at: int = 0) -> Value:
+        """`at` is a finer address for its errors than the statement's."""
+        if (
+            operation.folds
+            and type(operands[0]) is type(operands[-1]) is Constant
+            and (folded := _fold(operation, operands))
+        ):
+            return folded
+        address = at if at and not self.pinned else self.address
+        step = Step(operation, self._bindings.functions[operation], operands, operation.result, address)
+        self._code.append(step)
+        return step
 
-    def do(self, function: Function, *operands: object) -> None:
-        self._block.steps.append(Step(None, apply(function, OBJECT, *operands), self.place))
+    def runtime(self, function: Callable[..., Any], *operands: Value | int | float | str) -> Value:
+        """Call a function that is no operation. Its annotations give the types."""
+        values = tuple(each if isinstance(each, Constant | Step) else Constant(each) for each in operands)
+        step = Step(op.RUNTIME, function, values, signature(function).result, self.address)
+        self._code.append(step)
+        if step.type is NEVER:
+            raise Finished
+        return step
 
-    def assign(self, target: Load | Temporary, value: Value) -> None:
-        self._block.steps.append(Step(target, value, self.place))
+    def keyword(self, method: Callable[..., Any], *operands: Value) -> Value:
+        return self.runtime(self._bindings.bind(method), *operands)
 
-    def keep(self, value: Value) -> Value:
-        """The value as it is now, to be used later or more than once."""
-        if isinstance(value, Constant | Temporary):
-            return value
-        self._temporaries += 1
-        kept = Temporary(f"t{self._temporaries}", value.type, value.bounds)
-        self.assign(kept, value)
-        return kept
-
-    def read(self, value: Value) -> Value:
-        """A variable or an element is read when it is used, unless a call could change it first."""
-        return self.keep(value) if self.makes_calls else value
-
-    def deeper(self, size: int) -> Value:
-        """The depth for a call that takes `size` bytes of stack."""
-        return apply(operator.add, INTEGER, DEPTH, size)
-
-    def poll(self, *, may_loop: bool = True) -> None:
-        """Look for Escape. Hot code hands back on reading that key, so it looks only where it may loop."""
-        if may_loop or not self.optimise:
-            self.do(primitives.poll, self.state.machine)
+    def poll(self) -> None:
+        self.apply(op.POLL)
 
     # Expressions
 
     def lower(self, node: nodes.Expression) -> Value:
-        return EXPRESSIONS[node.keyword if isinstance(node, nodes.Function) else type(node)](self, node)
+        if self._lowered and self._lowered[0] is node:
+            value, self._lowered = self._lowered[1], None
+            return value
+        self._depth += 1
+        if self._depth > _DEEP and not self._lowered:
+            for inner in reversed(list(_first_operands(node))):
+                self._lowered = inner, self.rules.for_expression(inner)(self, inner)
+        value = self.rules.for_expression(node)(self, node)
+        self._depth -= 1
+        return value
 
     def value(self, node: nodes.Expression, wanted: Type = ANY) -> Value:
         return self.convert(self.lower(node), wanted)
 
     def convert(self, value: Value, wanted: Type) -> Value:
         """For NUMBER or ANY, the result has the narrowest type that is known."""
+        if value.type is wanted:
+            return value
         if value.type is TRUTH and wanted is not INTEGER:
             value = self.convert(value, INTEGER)
         if conversion := _CONVERSIONS.get((value.type, wanted)):
-            return self.apply(conversion, wanted, value, bounds=(-1, 0) if value.type is TRUTH else None)
+            return self.apply(conversion, value)
         if wanted is not ANY and (wanted is STRING) != (value.type is STRING):
             self.fail(Fault.STRING_NEEDED if wanted is STRING else Fault.NUMBER_NEEDED)
         return value
 
     def condition(self, node: nodes.Expression) -> Value:
-        value = self.lower(node)
-        return value if value.type is TRUTH else self.convert(value, INTEGER)
+        return self.truth(self.lower(node))
 
-    @contextmanager
-    def at(self, place: int, *, even_if_pinned: bool = False) -> Iterator[None]:
-        """Report errors at a finer place than the statement's start."""
-        outer = self.place
-        self.place = outer if self.pinned and not even_if_pinned else place
-        try:
-            yield
-        finally:
-            self.place = outer
+    def truth(self, value: Value) -> Value:
+        return value if value.type is TRUTH else self.apply(op.INTEGER_TO_TRUTH, self.convert(value, INTEGER))
 
-    # Ways out
+    # Control
 
-    def finish(self, way_out: Exit) -> NoReturn:
-        self._block.exit = way_out
+    def label(self, address: int) -> Constant:
+        return Constant(self.state.labels.of(address), WIDE)
+
+    def jump(self, to: int | Value) -> NoReturn:
+        """To an address, or a label."""
+        self._code.append(Jump(self.label(to) if isinstance(to, int) else to))
         raise Finished
 
-    def fail(self, error: Callable[..., Exception], *operands: object) -> NoReturn:
-        self.finish(Raise(apply(error, OBJECT, *operands), self.place))
+    def fail(self, fault: Fault, at: int = 0) -> NoReturn:
+        self.apply(op.FAIL, Constant(FAULTS.index(fault)), at=at)
+        raise Finished
 
     def expect_end(self) -> None:
         if self.fault:
-            with self.at(self.fault.at):
-                self.fail(self.fault.fault)
+            self.fail(self.fault.fault, self.fault.at)
 
-    def jump(self, to: int | Value) -> NoReturn:
-        self.finish(Jump(as_value(to), self.frames, self.disturbed, self.place))
+    def call(self, kind: int, body: Value) -> Value:
+        """Jump to code that will return. What is built afterwards is a new block, where it resumes."""
+        resumption = Block(self.state.labels.temporary(None), [], self.address, self.whole_arrays)
+        caller, height = self._code, self.apply(op.HEIGHT)
+        position = len(caller)
+        self.apply(op.OPEN_CALL, Constant(kind), Constant(resumption.label, WIDE), height)
+        caller.append(Jump(body))
+        self._code = resumption.code
+        result = self.apply(op.POP_VALUE) if kind in (control.FN, control.EXPRESSION) else Constant(0)
+        self._calls.append(CallSite(caller, position, resumption, len(self._code)))
+        return result
 
-    @contextmanager
-    def when(self, condition: Value) -> Iterator[None]:
-        """What is built inside must finish. What is built afterwards runs if the condition is false."""
-        yes, no, frames, created = Block(), Block(), self.frames, set(self.created)
-        self._block.exit = Branch(condition, yes, no)
-        self._block = yes
-        with suppress(Finished):
-            yield
-        self._block, self.frames, self.created = no, frames, created
+    def when(self, condition: Value) -> "Builder":
+        """`with b.when(c):` must end in a way out. What is built afterwards runs if c is false."""
+        branch = When(condition)
+        self._code.append(branch)
+        self._outer.append((self._code, set(self.existing)))
+        self._code = branch.body
+        return self
 
-    def use_control_stack(self) -> None:
-        if self.frames:
-            raise NeedsControlStack
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        assert kind, "control must leave"
+        self._code, self.existing = self._outer.pop()
+        self._depth, self._lowered = 0, None
+        return kind is Finished
+
+
+def _fold(operation: Operation, operands: tuple[Value, ...]) -> Constant | None:
+    """The result, if it is known now. An error waits until it is reached."""
+    if any(isinstance(operand, Step) for operand in operands):
+        return None
+    try:
+        result = operation.function(*[operand.value for operand in operands])
+    except BasicError:
+        return None
+    return Constant(result, None if operation.result in (NUMBER, ANY) else operation.result)
+
+
+def _first_operands(node: nodes.Expression | None) -> Iterator[nodes.Expression]:
+    """What an expression evaluates before anything else, and what that does, and so on."""
+    while True:
+        match node:
+            case nodes.Function("SUM" | "SUMLEN" | "MOD" | "DIM("):
+                return
+            case nodes.Function(_, (node, *_)) | nodes.Group(node) | nodes.Binary(_, node, _):
+                yield node
+            case nodes.Indirection(_, node, None) | nodes.Faulty(_, _, node) if node is not None:
+                yield node
+            case _:
+                return

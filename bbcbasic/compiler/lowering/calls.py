@@ -1,67 +1,58 @@
-"""FN, PROC and GOSUB, their returns, and LOCAL.
+"""FN and PROC, the returns, LOCAL, and the error handlers that go with them.
 
-Each call is a call of a compiled function. The caller saves, binds and restores the parameters, so an error,
-which restores nothing, need only unwind.
+The caller saves, binds and restores the parameters. So an error, which restores nothing, only cuts the stack.
 """
 
 from typing import NoReturn
 
-from bbcbasic.compiler import primitives
-from bbcbasic.compiler.frames import OpenCall
-from bbcbasic.compiler.lowering.builder import Builder, expression, statement
-from bbcbasic.compiler.lowering.lines import line_text
-from bbcbasic.compiler.lowering.targets import Target, VariableTarget, fixed, named, target
-from bbcbasic.compiler.operations import (
-    ANY,
-    INTEGER,
-    OBJECT,
-    REAL,
-    STRING,
-    Constant,
-    Return,
-    Temporary,
-    Value,
-    constant,
-    load,
-)
+from bbcbasic.compiler.ir import operations as op
+from bbcbasic.compiler.ir.blocks import Constant, Value
+from bbcbasic.compiler.ir.types import ARRAY, INTEGER, REAL, STRING
+from bbcbasic.compiler.lowering.builder import Builder
+from bbcbasic.compiler.lowering.rules import Rules
+from bbcbasic.compiler.lowering.targets import Target, named, target
 from bbcbasic.errors import Fault
-from bbcbasic.runtime.control import LOCAL_BYTES, LocalArray
-from bbcbasic.runtime.variables import Variable
+from bbcbasic.runtime.flow import control
+from bbcbasic.runtime.flow.trapping import HANDLER
+from bbcbasic.runtime.storage.arrays import LOCAL_UNDIMENSIONED
+from bbcbasic.runtime.storage.cells import DATA_POINTER
+from bbcbasic.runtime.storage.variables import FAULTS
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_parameters
 
-_CALL_STACK = 16
-_PARAMETER_STACK = 8
-_BLANKS = {INTEGER: 0, REAL: 0.0, STRING: ""}
-_RETURNS_FROM = {"=": "FN", "ENDPROC": "PROC", "RETURN": "GOSUB"}
+rules = Rules()
+
+_BLANKS = {INTEGER: 0, REAL: 0.0, STRING: "", ARRAY: LOCAL_UNDIMENSIONED}
+_SETTINGS = {
+    "RESTORE ERROR": (HANDLER, Fault.NO_ERROR_STATUS),
+    "RESTORE DATA": (DATA_POINTER, Fault.NO_DATA_POINTER),
+}
 
 
-@expression(nodes.Call)
-@statement(nodes.Call)
-def call(b: Builder, node: nodes.Call) -> Value:
-    kind = "FN" if node.name.startswith("FN") else "PROC"
+@rules.expression(nodes.Call)
+@rules.statement(nodes.Call)
+def _call(b: Builder, node: nodes.Call) -> Value:
     definition = b.state.program.definition(node.name)
     if definition is None:
-        with b.at(node.at):
-            b.fail(Fault.BAD_CALL if node.name == kind else Fault.NO_SUCH_ROUTINE)
-    parameters, body, _ = b.parse(parse_parameters, definition)
-    with b.at(definition, even_if_pinned=True):
-        formals = [_formal(b, parameter) for parameter in parameters]
-    saved = [b.keep(formal.load(b)) for formal in formals]
-    arguments = [_argument(b, *each) for each in zip(node.arguments, parameters, formals, strict=False)]
+        b.fail(Fault.BAD_CALL if node.name in ("FN", "PROC") else Fault.NO_SUCH_ROUTINE, node.at)
+    parameters, body, _ = parse_parameters(b.text, definition)
+    formals = _formals(b, parameters, definition)
+    saved = [formal.load(b) for formal in formals]
+    arguments = []
+    for each in zip(node.arguments, parameters, formals, strict=False):
+        arguments.append(_argument(b, *each))
     if len(node.arguments) != len(parameters):
         b.fail(Fault.ARGUMENTS)
     for formal, (value, _) in zip(reversed(formals), reversed(arguments), strict=True):
         formal.store(b, value)
 
-    if b.state.tracer.calls:
-        b.do(b.state.tracer.show, node.name)
-    result = _invoke(b, load(b.engine.routine(kind, body)), len(formals))
+    if b.keywords.tracer.calls:
+        b.runtime(b.keywords.tracer.show, node.name)
+    b.poll()
+    result = b.call(control.FN if node.name.startswith("FN") else control.PROC, b.label(body))
 
     returned = [
-        (actual, b.keep(formal.load(b)))
-        for formal, (_, actual) in zip(formals, arguments, strict=True)
-        if actual
+        (actual, formal.load(b)) for formal, (_, actual) in zip(formals, arguments, strict=True) if actual
     ]
     for formal, value in zip(formals, saved, strict=True):
         formal.store(b, value)
@@ -70,10 +61,18 @@ def call(b: Builder, node: nodes.Call) -> Value:
     return result
 
 
-def _formal(b: Builder, parameter: nodes.Parameter) -> Target:
-    if isinstance(parameter.target, nodes.Faulty):
-        b.lower(parameter.target)
-    return fixed(b, target(b, parameter.target, invalid=Fault.UNKNOWN_VARIABLE, arrays=True))
+def _formals(b: Builder, parameters: tuple[nodes.Parameter, ...], definition: int) -> list[Target]:
+    """A fault among them is reported at the DEF."""
+    caller, b.address = b.address, definition
+    try:
+        formals = []
+        for parameter in parameters:
+            if isinstance(parameter.target, nodes.Faulty):
+                b.lower(parameter.target)
+            formals.append(target(b, parameter.target, invalid=Fault.UNKNOWN_VARIABLE, arrays=True))
+        return formals
+    finally:
+        b.address = caller
 
 
 def _argument(
@@ -82,73 +81,63 @@ def _argument(
     """Its value, and where a RETURN parameter is copied back to."""
     if isinstance(node, nodes.Faulty) and node.before is not None:
         b.fail(Fault.ARGUMENTS)
-    if formal.type is OBJECT:
+    if formal.type is ARRAY:
         if not isinstance(node, nodes.WholeArray):
             b.fail(Fault.BAD_ARRAY_ARGUMENT)
         array = named(b, node.name, node.at, Fault.BAD_ARRAY_ARGUMENT)
-        if isinstance(formal, VariableTarget) and formal.variable.suffix != array.variable.suffix:
+        if formal.suffix != array.suffix:
             b.fail(Fault.ARRAY_PARAMETER_TYPE)
-        return b.keep(array.load(b)), None  # RETURN means nothing before an array.
+        return array.load(b), None  # RETURN means nothing before an array.
     if not parameter.returned:
         return b.value(node), None
-    actual = fixed(b, target(b, node, invalid=Fault.BAD_RETURN_ARGUMENT))
+    actual = target(b, node, invalid=Fault.BAD_RETURN_ARGUMENT)
     return actual.load(b), actual
 
 
-def _invoke(b: Builder, routine: Value, parameter_count: int) -> Value:
-    b.disturbed = True
-    # LOCALs that are on the control stack are counted there.
-    local_count = sum(len(frame.saved) for frame in b.frames if isinstance(frame, OpenCall))
-    size = _CALL_STACK + _PARAMETER_STACK * parameter_count + LOCAL_BYTES * local_count
-    return b.apply(primitives.invoke, ANY, routine, b.deeper(size))
-
-
-@statement("GOSUB")
-def _gosub(b: Builder, node: nodes.Command) -> None:
-    place = line_text(b, b.value(node.arguments[0], INTEGER))
-    b.expect_end()
-    gosub(b, place)
-
-
-def gosub(b: Builder, place: Value) -> None:
-    if isinstance(place, Constant):
-        routine: Value = load(b.engine.routine("GOSUB", place.value))
-    else:
-        routine = b.apply(Variable.get, OBJECT, b.apply(b.engine.routine, OBJECT, "GOSUB", place))
-    _invoke(b, routine, 0)
-
-
-@statement(*_RETURNS_FROM)
+@rules.statement("ENDPROC", "RETURN")
 def _return(b: Builder, node: nodes.Command) -> NoReturn:
-    kind = _RETURNS_FROM[node.keyword]
-    result = b.value(node.arguments[0]) if node.arguments else constant(None)
     b.expect_end()
-    frame = b.frames[0] if b.frames else None
-    if not (isinstance(frame, OpenCall) and frame.kind == kind):
-        b.use_control_stack()
-        b.jump(b.apply(b.state.stack.close_call, INTEGER, kind, result))
-    if frame.saved:
-        result = b.keep(result)
-    for variable, hidden in reversed(frame.saved):
-        b.assign(load(variable), hidden)
-    b.finish(Return(result))
+    b.jump(b.apply(op.CLOSE_CALL, Constant(control.PROC if node.keyword == "ENDPROC" else control.GOSUB)))
 
 
-@statement("LOCAL")
+@rules.statement("=")
+def _function_return(b: Builder, node: nodes.Command) -> NoReturn:
+    result = b.value(node.arguments[0])
+    b.expect_end()
+    give_back(b, control.FN, result)
+
+
+def give_back(b: Builder, kind: int, result: Value) -> NoReturn:
+    caller = b.apply(op.CLOSE_CALL, Constant(kind))
+    b.apply(op.PUSH_VALUE, result)
+    b.jump(caller)
+
+
+@rules.statement("LOCAL")
 def _local(b: Builder, node: nodes.Command) -> None:
-    for name in filter(None, node.arguments):
-        local = target(b, name, arrays=True)
-        variable = local.variable if isinstance(local, VariableTarget) else None
-        if variable and variable.is_array:
-            blank = b.apply(LocalArray, OBJECT, variable.suffix)
-        else:
-            blank = constant(_BLANKS[local.type])
-        match b.frames:
-            case (OpenCall("FN" | "PROC" as kind, saved),) if variable:
-                hidden = Temporary(f"hidden{len(saved)}", local.type)
-                b.assign(hidden, load(variable))
-                b.assign(load(variable), blank)
-                b.frames = (OpenCall(kind, (*saved, (variable, hidden))),)
-            case _:
-                b.use_control_stack()
-                b.do(b.state.stack.make_local, local.reference(b), blank)
+    for name in node.arguments:
+        if not isinstance(name, nodes.Empty):
+            local = target(b, name, arrays=True)
+            b.apply(op.MAKE_LOCAL, local.reference(b))
+            local.store(b, Constant(_BLANKS[local.type], local.type))
+
+
+@rules.statement("ON ERROR", "ON ERROR LOCAL")
+def _on_error(b: Builder, node: nodes.Command) -> None:
+    b.apply(op.ON_ERROR if node.keyword == "ON ERROR" else op.ON_ERROR_LOCAL, b.label(b.next))
+
+
+@rules.statement("LOCAL ERROR")
+def _local_error(b: Builder, node: nodes.Command) -> None:
+    b.apply(op.SAVE_HANDLER)
+
+
+@rules.statement("LOCAL DATA")
+def _local_data(b: Builder, node: nodes.Command) -> None:
+    b.apply(op.SAVE_SETTING, Constant(DATA_POINTER), Constant(1))
+
+
+@rules.statement(*_SETTINGS)
+def _restore_setting(b: Builder, node: nodes.Command) -> None:
+    first, missing = _SETTINGS[node.keyword]
+    b.apply(op.RESTORE_SETTING, Constant(first), Constant(FAULTS.index(missing)))

@@ -1,153 +1,143 @@
 """Literals and operators. The types of the operands choose the operation."""
 
-import operator
-
-from bbcbasic.compiler import primitives
-from bbcbasic.compiler.lowering.builder import Builder, expression
-from bbcbasic.compiler.operations import (
-    ANY,
-    INTEGER,
-    NUMBER,
-    REAL,
-    STRING,
-    TRUTH,
-    Function,
-    Value,
-    constant,
-)
-from bbcbasic.compiler.simplify import is_whole
+from bbcbasic.compiler.ir import operations as op
+from bbcbasic.compiler.ir.blocks import Constant, Value
+from bbcbasic.compiler.ir.operations import Operation
+from bbcbasic.compiler.ir.types import ANY, INTEGER, NUMBER, REAL, STRING, TRUTH
+from bbcbasic.compiler.lowering.builder import Builder
+from bbcbasic.compiler.lowering.rules import Rules
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.syntax import nodes
-from bbcbasic.values import dynamic, integers, maths, numerals, reals, strings
+from bbcbasic.values import numerals
+
+rules = Rules()
 
 # For integers, for reals, and for operands that may be either.
-_ARITHMETIC: dict[str, tuple[Function, Function, Function]] = {
-    "+": (integers.add, reals.add, dynamic.add),
-    "-": (integers.subtract, reals.subtract, dynamic.subtract),
-    "*": (integers.multiply, reals.multiply, dynamic.multiply),
+_ARITHMETIC = {
+    "+": (op.ADD_INTEGERS, op.ADD_REALS, op.ADD),
+    "-": (op.SUBTRACT_INTEGERS, op.SUBTRACT_REALS, op.SUBTRACT),
+    "*": (op.MULTIPLY_INTEGERS, op.MULTIPLY_REALS, op.MULTIPLY),
 }
-_COMPARISONS: dict[str, Function] = {
-    "=": operator.eq,
-    "<>": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
+_EQUAL = {INTEGER: op.EQUAL_INTEGERS, REAL: op.EQUAL_REALS, STRING: op.EQUAL_STRINGS}
+_LESS = {INTEGER: op.LESS_INTEGERS, REAL: op.LESS_REALS, STRING: op.LESS_STRINGS}
+# The test, whether the operands change places, and whether the answer is the opposite.
+_COMPARISONS = {
+    "=": (_EQUAL, False, False),
+    "<>": (_EQUAL, False, True),
+    "<": (_LESS, False, False),
+    ">": (_LESS, True, False),
+    "<=": (_LESS, True, True),
+    ">=": (_LESS, False, True),
 }
-_INTEGER_OPERATORS: dict[str, Function] = {
-    "DIV": integers.div,
-    "MOD": integers.mod,
-    "<<": integers.shift_left,
-    ">>": integers.shift_right,
-    ">>>": integers.shift_right_logical,
-    "AND": operator.and_,
-    "OR": operator.or_,
-    "EOR": operator.xor,
+_ON_INTEGERS = {
+    "DIV": op.DIV,
+    "MOD": op.MOD,
+    "<<": op.SHIFT_LEFT,
+    ">>": op.SHIFT_RIGHT,
+    ">>>": op.SHIFT_RIGHT_LOGICAL,
+    "AND": op.AND,
+    "OR": op.OR,
+    "EOR": op.EOR,
 }
-_ON_TRUTHS: dict[str, Function] = {"AND": primitives.both, "OR": primitives.either}
+_ON_TRUTHS = {"AND": op.BOTH, "OR": op.EITHER}
 
 
-@expression(nodes.Literal)
+@rules.expression(nodes.Literal)
 def _literal(b: Builder, node: nodes.Literal) -> Value:
-    return constant(node.value)
+    return b.literals.get(node.value) or Constant(node.value)
 
 
-@expression(nodes.Decimal)
+@rules.expression(nodes.Decimal)
 def _decimal(b: Builder, node: nodes.Decimal) -> Value:
     try:
-        number, _ = numerals.read_number(node.digits)
+        return Constant(numerals.val(node.digits))
     except BasicError:
         b.fail(Fault.NUMBER_TOO_BIG)
-    return constant(number)
 
 
-@expression(nodes.Group)
+@rules.expression(nodes.Group)
 def _group(b: Builder, node: nodes.Group) -> Value:
     return b.lower(node.inner)
 
 
-@expression(nodes.Faulty)
+@rules.expression(nodes.Faulty)
 def _faulty(b: Builder, node: nodes.Faulty) -> Value:
     if node.before is not None:
         b.lower(node.before)
-    with b.at(node.at):
-        b.fail(node.fault)
+    b.fail(node.fault, node.at)
 
 
-@expression(nodes.Empty)
+@rules.expression(nodes.Empty)
 def _empty(b: Builder, node: nodes.Empty) -> Value:
     b.fail(Fault.UNKNOWN_VARIABLE)
 
 
-@expression(nodes.Binary)
+@rules.expression(nodes.Binary)
 def _binary(b: Builder, node: nodes.Binary) -> Value:
     """The left side is converted, and may fail, before the right is read."""
     symbol, left = node.operator, b.lower(node.left)
     if symbol in _ON_TRUTHS and left.type is TRUTH:
         right = b.lower(node.right)
         if right.type is TRUTH:
-            return b.apply(_ON_TRUTHS[symbol], TRUTH, left, right)
-        return b.apply(
-            _INTEGER_OPERATORS[symbol], INTEGER, b.convert(left, INTEGER), b.convert(right, INTEGER)
-        )
-    if symbol in _INTEGER_OPERATORS:
-        return b.apply(
-            _INTEGER_OPERATORS[symbol], INTEGER, b.convert(left, INTEGER), b.value(node.right, INTEGER)
-        )
+            return b.apply(_ON_TRUTHS[symbol], left, right)
+        return b.apply(_ON_INTEGERS[symbol], b.convert(left, INTEGER), b.convert(right, INTEGER))
+    if symbol in _ON_INTEGERS:
+        return b.apply(_ON_INTEGERS[symbol], b.convert(left, INTEGER), b.value(node.right, INTEGER))
     if symbol in _COMPARISONS:
         return compare(b, symbol, b.convert(left, ANY), b.value(node.right))
     if symbol == "/":
-        return b.apply(reals.divide, REAL, b.convert(left, REAL), b.value(node.right, REAL))
+        return b.apply(op.DIVIDE, b.convert(left, REAL), b.value(node.right, REAL))
     if symbol == "^":
-        return b.apply(maths.power, REAL, b.convert(left, REAL), b.value(node.right, NUMBER))
+        return b.apply(op.POWER, b.convert(left, REAL), b.value(node.right, NUMBER))
     return arithmetic(b, symbol, b.convert(left, ANY if symbol == "+" else NUMBER), b.value(node.right))
 
 
 def arithmetic(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     on_integers, on_reals, on_either = _ARITHMETIC[symbol]
     if left.type is STRING:
-        return b.apply(strings.join, STRING, left, b.convert(right, STRING))
+        return b.apply(op.JOIN, left, b.convert(right, STRING))
     if left.type is ANY:
-        return b.apply(on_either, NUMBER if right.type is INTEGER else right.type, left, right)
+        # If this succeeds then the two were alike, so the right side tells more of the result.
+        return b.convert(b.apply(on_either, left, right), NUMBER if right.type is INTEGER else right.type)
     right = b.convert(right, NUMBER)
-    if REAL in (left.type, right.type):
-        return b.apply(on_reals, REAL, b.convert(left, REAL), b.convert(right, REAL))
+    if left.type is REAL or right.type is REAL:
+        return b.apply(on_reals, b.convert(left, REAL), b.convert(right, REAL))
     if left.type is right.type is INTEGER:
-        return b.apply(on_integers, NUMBER if symbol == "*" else INTEGER, left, right)
-    return b.apply(on_either, NUMBER, left, right)
+        return b.apply(on_integers, left, right)
+    return b.convert(b.apply(on_either, left, right), NUMBER)
 
 
 def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     if left.type is ANY:
-        left, right = b.keep(left), b.keep(right)
-        b.do(dynamic.check_comparable, left, right)
-    else:
-        right = b.convert(right, STRING if left.type is STRING else NUMBER)
-    if {left.type, right.type} == {INTEGER, REAL}:
-        left, right = b.convert(left, REAL), b.convert(right, REAL)
-    left, right = (b.apply(primitives.by_value, NUMBER, x) if is_whole(x) else x for x in (left, right))
-    return b.apply(_COMPARISONS[symbol], TRUTH, left, right)
+        left, right = b.apply(op.ORDER, left, right), Constant(0)
+    common = left.type if left.type is STRING or left.type is right.type is INTEGER else REAL
+    left, right = b.convert(left, common), b.convert(right, common)
+    tests, swapped, opposite = _COMPARISONS[symbol]
+    answer = b.apply(tests[common], right, left) if swapped else b.apply(tests[common], left, right)
+    return b.apply(op.OPPOSITE, answer) if opposite else answer
 
 
 def by_type(
-    b: Builder, node: nodes.Function, on_integer: Function, on_real: Function, on_either: Function
+    b: Builder, node: nodes.Function, on_integer: Operation, on_real: Operation, on_either: Operation
 ) -> Value:
     """A function of one number, whose result has that number's type."""
     number = b.value(node.arguments[0], NUMBER)
-    return b.apply({INTEGER: on_integer, REAL: on_real}.get(number.type, on_either), number.type, number)
+    return b.apply({INTEGER: on_integer, REAL: on_real}.get(number.type, on_either), number)
 
 
-@expression("+")
+@rules.expression("+")
 def _plus(b: Builder, node: nodes.Function) -> Value:
     return b.lower(node.arguments[0])
 
 
-@expression("-")
+@rules.expression("-")
 def _minus(b: Builder, node: nodes.Function) -> Value:
-    return by_type(b, node, integers.negate, reals.negate, dynamic.negate)
+    return by_type(b, node, op.NEGATE_INTEGER, op.NEGATE_REAL, op.NEGATE)
 
 
-@expression("NOT")
+@rules.expression("NOT")
 def _not(b: Builder, node: nodes.Function) -> Value:
-    value = b.condition(node.arguments[0])
-    return b.apply(operator.not_ if value.type is TRUTH else operator.invert, value.type, value)
+    value = b.lower(node.arguments[0])
+    if value.type is TRUTH:
+        return b.apply(op.OPPOSITE, value)
+    return b.apply(op.EOR, b.convert(value, INTEGER), Constant(-1))

@@ -2,89 +2,63 @@
 
 from typing import NamedTuple
 
-from bbcbasic.compiler import primitives
-from bbcbasic.compiler.lowering.builder import Builder, expression
-from bbcbasic.compiler.operations import (
-    ANY,
-    INTEGER,
-    OBJECT,
-    REAL,
-    STRING,
-    TYPE_OF_SUFFIX,
-    Bounds,
-    Function,
-    Type,
-    Value,
-    constant,
-    load,
-)
+from bbcbasic.compiler.ir import operations as op
+from bbcbasic.compiler.ir.blocks import Constant, Value
+from bbcbasic.compiler.ir.operations import Operation
+from bbcbasic.compiler.ir.types import ARRAY, INTEGER, REAL, STRING, TYPE_OF_SUFFIX, WIDE, Type
+from bbcbasic.compiler.lowering.builder import Builder
+from bbcbasic.compiler.lowering.rules import Rules
 from bbcbasic.errors import Fault
-from bbcbasic.machine.memory import Memory
-from bbcbasic.runtime import indirection
-from bbcbasic.runtime.arrays import Array
-from bbcbasic.runtime.variables import Variable
+from bbcbasic.runtime.storage import references
+from bbcbasic.runtime.storage.variables import FAULTS, Variable
 from bbcbasic.syntax import nodes
-from bbcbasic.values import integers
+
+rules = Rules()
 
 
-class VariableTarget(NamedTuple):
-    """A variable, or a whole array."""
+class Access(NamedTuple):
+    """How one kind of target is reached."""
 
-    variable: Variable
     type: Type
-
-    def load(self, b: Builder) -> Value:
-        return b.read(load(self.variable))
-
-    def store(self, b: Builder, value: Value) -> None:
-        b.assign(load(self.variable), value if self.type is OBJECT else b.convert(value, self.type))
-
-    def reference(self, b: Builder) -> Value:
-        return constant(self.variable)
+    load: Operation
+    store: Operation
+    kind: int
+    """That of a reference to it."""
 
 
-class ElementTarget(NamedTuple):
-    array: Value
-    offset: Value
-    type: Type
-
-    def load(self, b: Builder) -> Value:
-        return b.read(b.apply(primitives.element, self.type, self.array, self.offset))
-
-    def store(self, b: Builder, value: Value) -> None:
-        b.do(primitives.set_element, self.array, self.offset, b.convert(value, self.type))
-
-    def reference(self, b: Builder) -> Value:
-        return b.apply(indirection.ElementReference, OBJECT, self.array, self.offset)
-
-
-class MemoryTarget(NamedTuple):
-    address: Value
-    type: Type
-    read: Function
-    write: Function
-    bounds: Bounds | None = None
-
-    def load(self, b: Builder) -> Value:
-        return b.apply(self.read, self.type, b.state.machine.memory, self.address, bounds=self.bounds)
-
-    def store(self, b: Builder, value: Value) -> None:
-        b.do(self.write, b.state.machine.memory, self.address, b.convert(value, self.type))
-        b.disturbed = True
-
-    def reference(self, b: Builder) -> Value:
-        memory = b.state.machine.memory
-        return b.apply(indirection.MemoryReference, OBJECT, memory, self.address, self.read, self.write)
-
-
-Target = VariableTarget | ElementTarget | MemoryTarget
-
-_INDIRECTIONS: dict[str, tuple[Type, Function, Function, Bounds | None]] = {
-    "?": (INTEGER, Memory.read_byte, Memory.write_byte, (0, 255)),
-    "!": (INTEGER, Memory.read_word, Memory.write_word, None),
-    "|": (REAL, indirection.read_real, indirection.write_real, None),
-    "$": (STRING, indirection.read_string, indirection.write_string, None),
+IN_CELL = {
+    INTEGER: Access(INTEGER, op.LOAD_INTEGER, op.STORE_INTEGER, references.INTEGER),
+    REAL: Access(REAL, op.LOAD_REAL, op.STORE_REAL, references.REAL),
+    STRING: Access(STRING, op.LOAD_STRING, op.STORE_STRING, references.STRING),
+    ARRAY: Access(ARRAY, op.LOAD_ARRAY, op.STORE_ARRAY, references.ARRAY),
 }
+IN_MEMORY = {
+    "?": Access(INTEGER, op.READ_BYTE, op.WRITE_BYTE, references.BYTE_AT),
+    "!": Access(INTEGER, op.READ_WORD, op.WRITE_WORD, references.WORD_AT),
+    "|": Access(REAL, op.READ_REAL, op.WRITE_REAL, references.REAL_AT),
+    "$": Access(STRING, op.READ_STRING, op.WRITE_STRING, references.STRING_AT),
+}
+
+
+class Target:
+    __slots__ = ("access", "location", "suffix", "type")
+
+    def __init__(self, access: Access, location: Value, suffix: str = "") -> None:
+        self.access = access
+        self.type = access.type
+        self.location = location
+        """A cell, or an address."""
+        self.suffix = suffix
+        """That of a variable's or a whole array's name."""
+
+    def load(self, b: Builder) -> Value:
+        return b.apply(self.access.load, self.location)
+
+    def store(self, b: Builder, value: Value) -> None:
+        b.apply(self.access.store, self.location, b.convert(value, self.type))
+
+    def reference(self, b: Builder) -> Value:
+        return b.apply(op.REFERENCE, self.location, Constant(self.access.kind))
 
 
 def target(
@@ -96,34 +70,42 @@ def target(
     arrays: bool = False,
 ) -> Target:
     """A variable that does not exist is made, unless it is to be the fault `unknown`."""
-    match node:
-        case nodes.Name(name, at):
-            return named(b, name, at, unknown)
-        case nodes.WholeArray(name, at) if arrays:
-            return named(b, name, at, unknown)
-        case nodes.Element():
-            return _element(b, node)
-        case nodes.Indirection():
-            return _memory(b, node)
-        case nodes.Faulty(before=before) if before is not None:
-            b.lower(node._replace(before=None))
+    if isinstance(node, nodes.Name) or (arrays and isinstance(node, nodes.WholeArray)):
+        return named(b, node.name, node.at, unknown)
+    if isinstance(node, nodes.Element):
+        return _element(b, node)
+    if isinstance(node, nodes.Indirection):
+        return _memory(b, node)
+    if isinstance(node, nodes.Faulty) and node.before is not None:
+        b.fail(node.fault, node.at)
     b.fail(invalid)
 
 
-def named(b: Builder, name: str, at: int, unknown: Fault | None) -> VariableTarget:
-    variables = b.state.variables
-    variable = variables.named(name)
-    if not (variable.exists or variable in b.created):
+def named(b: Builder, name: str, at: int = 0, unknown: Fault | None = None) -> Target:
+    variable = b.state.variables.named(name)
+    home = _home(variable)
+    if not _is_sure_to_exist(b, variable):
         if unknown:
-            with b.at(at):
-                b.do(variable.require, unknown)
+            b.apply(op.REQUIRE, home.location, Constant(FAULTS.index(unknown)), at=at)
         else:
-            b.do(variables.create, variable)
-            b.created.add(variable)
-    return VariableTarget(variable, load(variable).type)
+            b.apply(op.CREATE, home.location)
+        b.existing.add(variable)
+    return home
 
 
-def whole_array(b: Builder, node: nodes.Expression, unknown: Fault, invalid: Fault) -> VariableTarget:
+def _home(variable: Variable) -> Target:
+    kind = ARRAY if variable.is_array else TYPE_OF_SUFFIX[variable.suffix]
+    return Target(IN_CELL[kind], Constant(variable.cell, WIDE), variable.suffix)
+
+
+def _is_sure_to_exist(b: Builder, variable: Variable) -> bool:
+    variables = b.state.variables
+    if b.state.variables_last and variable.name in variables:
+        return True
+    return variable in b.existing or variables.is_resident(variable)
+
+
+def whole_array(b: Builder, node: nodes.Expression, unknown: Fault, invalid: Fault) -> Target:
     """The argument of a function such as SUM. `invalid` is for a variable that is not a whole array."""
     match node:
         case nodes.Group(inner):
@@ -132,58 +114,52 @@ def whole_array(b: Builder, node: nodes.Expression, unknown: Fault, invalid: Fau
             return named(b, name, at, unknown)
         case nodes.Faulty(before=before) if before is not None:
             whole_array(b, before, unknown, invalid)
-            b.lower(node._replace(before=None))
+            b.fail(node.fault, node.at)
     target(b, node, unknown=unknown, invalid=unknown)
     b.fail(invalid)
 
 
-def _element(b: Builder, node: nodes.Element) -> ElementTarget:
+def _element(b: Builder, node: nodes.Element) -> Target:
     whole = named(b, node.name, node.at, Fault.UNKNOWN_ARRAY)
     array = whole.load(b)
-    subscripts: list[Value] = []
-    for subscript in node.subscripts:
-        # The machine checks as it goes, which shows if a later subscript calls an FN.
-        if b.makes_calls and subscripts and not isinstance(subscript, nodes.Name | nodes.Decimal):
-            with b.at(node.at):
-                b.do(Array.check_first, array, *subscripts)
-        subscripts.append(b.value(subscript, INTEGER))
-    with b.at(node.at):
-        offset = b.apply(Array.offset, INTEGER, array, *subscripts)
-    return ElementTarget(array, offset, TYPE_OF_SUFFIX[whole.variable.suffix])
+    position: Value = Constant(0)
+    for dimension, subscript in enumerate(node.subscripts):
+        operation = op.SUBSCRIPT if dimension < len(node.subscripts) - 1 else op.ELEMENT
+        index = b.convert(b.lower(subscript), INTEGER)
+        position = b.apply(operation, array, Constant(dimension), position, index, at=node.at)
+    return Target(IN_CELL[TYPE_OF_SUFFIX[whole.suffix]], position)
 
 
-def _memory(b: Builder, node: nodes.Indirection) -> MemoryTarget:
+def _memory(b: Builder, node: nodes.Indirection) -> Target:
     if node.base is None:
-        address = b.value(node.address, INTEGER)
-    else:
-        base = b.value(node.base, INTEGER)
-        address = b.apply(integers.add, INTEGER, base, b.value(node.address, INTEGER))
-    return MemoryTarget(address, *_INDIRECTIONS[node.operator])
+        return Target(IN_MEMORY[node.operator], b.value(node.address, INTEGER))
+    base = b.value(node.base, INTEGER)
+    return Target(IN_MEMORY[node.operator], b.apply(op.ADD_INTEGERS, base, b.value(node.address, INTEGER)))
 
 
-def fixed(b: Builder, where: Target) -> Target:
-    """The same target, for use after other stores may have changed what its address was worked out from."""
-    return where._replace(address=b.keep(where.address)) if isinstance(where, MemoryTarget) else where
-
-
-@expression(nodes.Name)
+@rules.expression(nodes.Name)
 def _variable(b: Builder, node: nodes.Name) -> Value:
     variables = b.state.variables
     variable = variables.named(node.name)
-    if variable.exists or variable in b.created:
-        return b.read(load(variable))
-    with b.at(node.at):
-        # In the assembler, even a string variable may read as the number P%.
-        return b.apply(variables.read, ANY if variable.suffix == "$" else load(variable).type, variable)
+    home = _home(variable)
+    if not _is_sure_to_exist(b, variable):
+        if home.type is STRING and variables.stand_in:
+            return b.runtime(variables.string_or_stand_in, home.location)
+        b.apply(op.PREPARE_TO_READ, home.location, at=node.at)
+    return home.load(b)
 
 
-@expression(nodes.Element, nodes.Indirection)
-def _contents(b: Builder, node: nodes.Expression) -> Value:
-    return target(b, node).load(b)
+@rules.expression(nodes.Element)
+def _element_value(b: Builder, node: nodes.Element) -> Value:
+    return _element(b, node).load(b)
 
 
-@expression(nodes.WholeArray)
+@rules.expression(nodes.Indirection)
+def _memory_value(b: Builder, node: nodes.Indirection) -> Value:
+    return _memory(b, node).load(b)
+
+
+@rules.expression(nodes.WholeArray)
 def _array_as_value(b: Builder, node: nodes.WholeArray) -> Value:
     named(b, node.name, node.at, Fault.UNKNOWN_VARIABLE)
-    with b.at(node.at):
-        b.fail(Fault.ARRAY_REFERENCE)
+    b.fail(Fault.ARRAY_REFERENCE, node.at)

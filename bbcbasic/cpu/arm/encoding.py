@@ -1,6 +1,7 @@
 """The fields of an instruction, made from plain numbers. A word is its mnemonic's bits ORed with these."""
 
 from bbcbasic.errors import Fault
+from bbcbasic.native import Wide
 from bbcbasic.values.integers import wrap
 
 WORD = 0xFFFFFFFF
@@ -50,19 +51,19 @@ def operation(name: str) -> int:
     return OPERATIONS.index(name) << 21
 
 
-def combine(word: int, *fields: int) -> int:
+def combine(word: Wide, *fields: Wide) -> Wide:
     for field in fields:
         word |= field
     return word & WORD
 
 
-def register(number: int, place: int) -> int:
+def register(number: int, place: int) -> Wide:
     if not 0 <= number <= PC:
         raise Fault.BAD_REGISTER()
     return number << place
 
 
-def register_range(one: int, other: int) -> int:
+def register_range(one: Wide, other: Wide) -> Wide:
     """The bits of a register list, for a range that may run either way."""
     return (2 << max(one, other)) - (1 << min(one, other))
 
@@ -79,13 +80,13 @@ def immediate(value: int, errors_on: bool) -> int:
     return IMMEDIATE | value | 0x1000
 
 
-def constant_shift(kind: int, amount: int) -> int:
+def constant_shift(kind: int, amount: int) -> Wide:
     if amount not in _SHIFT_AMOUNTS[kind]:
         raise Fault.BAD_SHIFT()
     return amount % 32 << 7 | kind << 5
 
 
-def checked_multiply(word: int) -> int:
+def checked_multiply(word: Wide) -> Wide:
     if word >> RN & 15 == word >> RM & 15:
         raise Fault.DUPLICATE_REGISTER()
     return word

@@ -8,18 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bbcbasic.errors import BasicError
+from bbcbasic.keywords.files import FileKeywords
 from bbcbasic.machine.filing.discs.disc import Disc, Node
 from bbcbasic.machine.filing.files import Files
 from bbcbasic.machine.filing.volume import Side
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import ARCHIMEDES
-from bbcbasic.runtime.channels import Channels
 
 
 @pytest.fixture
 def channels():
     machine = Machine(ARCHIMEDES)
-    yield Channels(machine)
+    yield FileKeywords(machine)
     machine.close()
 
 

@@ -1,0 +1,217 @@
+"""Native code's versions of the parts of Python that the operations use: those of `str`, and a few of `math`.
+
+They are only ever translated. Those that do no more than name a value's bits are single instructions there.
+"""
+
+import struct
+from math import trunc
+
+from bbcbasic.compiler.backends.wasm.representation import ADDRESS_SHIFT, LENGTH, TAG_BITS, string_at
+from bbcbasic.native import Buffer, Wide, read_text
+from bbcbasic.runtime.storage.cells import CELL_BYTES, LITERALS, SCRATCH, SCRATCH_NEXT, Cells
+
+_EXPONENT = 0x7FF << 52
+_BIAS = 1023
+_CHARACTERS = LITERALS.start * CELL_BYTES
+"""The first literal is every character in order."""
+
+
+class Full(Exception):
+    """There is no room for more native code."""
+
+
+def bits(number: float) -> Wide:
+    return int.from_bytes(struct.pack("<d", number), "little", signed=True)
+
+
+def from_bits(word: Wide) -> float:
+    number: float = struct.unpack("<d", word.to_bytes(8, "little", signed=True))[0]
+    return number
+
+
+def handle(text: str) -> Wide:
+    raise NotImplementedError("only native code's strings have addresses")
+
+
+def from_handle(word: Wide) -> str:
+    raise NotImplementedError("only native code's strings have addresses")
+
+
+def read_eight(buffer: Buffer, address: int) -> Wide:
+    return int.from_bytes(buffer[address : address + 8], "little", signed=True)
+
+
+def write_eight(buffer: Buffer, address: int, word: Wide) -> None:
+    buffer[address : address + 8] = word.to_bytes(8, "little", signed=True)
+
+
+# Numbers. None is ever so small as to be denormal.
+
+
+def ulp(number: float) -> float:
+    return from_bits(bits(number) & _EXPONENT) * 2.0**-52
+
+
+def ldexp(number: float, power: int) -> float:
+    return number * from_bits(power + _BIAS << 52)
+
+
+def exponent_of(number: float) -> int:
+    return ((bits(number) & _EXPONENT) >> 52) - _BIAS + 1 if number != 0.0 else 0
+
+
+def whole_abs(number: int) -> int:
+    return -number if number < 0 else number
+
+
+def smaller(a: int, b: int) -> int:
+    return a if a < b else b
+
+
+def larger(a: int, b: int) -> int:
+    return a if a > b else b
+
+
+# Strings
+
+
+def length(text: str) -> int:
+    return handle(text) >> TAG_BITS & LENGTH
+
+
+def _address(text: str) -> int:
+    return handle(text) >> ADDRESS_SHIFT
+
+
+def _text(address: int, count: int) -> str:
+    return from_handle(string_at(address, count))
+
+
+def character(code: int) -> str:
+    return _text(_CHARACTERS + code, 1)
+
+
+def cut(text: str, start: int, stop: int) -> str:
+    """text[start:stop], which shares its characters."""
+    first = _within(start, len(text))
+    return _text(_address(text) + first, max(_within(stop, len(text)) - first, 0))
+
+
+def _within(index: int, count: int) -> int:
+    return max(index + count, 0) if index < 0 else min(index, count)
+
+
+def _copy(target: Buffer, to: int, source: Buffer, start: int, count: int) -> None:
+    if count < 8:
+        for offset in range(count):
+            target[to + offset] = source[start + offset]
+        return
+    for eighth in range(count - 1 >> 3):
+        write_eight(target, to + 8 * eighth, read_eight(source, start + 8 * eighth))
+    write_eight(target, to + count - 8, read_eight(source, start + count - 8))
+
+
+class Strings:
+    """The strings that statements make or load lie in a ring, which is more than any native block needs."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells.integers
+        self._bytes = cells.bytes
+        self._cells[SCRATCH_NEXT] = SCRATCH.start * CELL_BYTES
+        self._bytes[_CHARACTERS : _CHARACTERS + 256] = bytes(range(256))
+        self._literals: dict[str, Wide] = {}
+        self._next_literal = _CHARACTERS + 256
+
+    # For Python
+
+    def literal(self, text: str) -> Wide:
+        if text not in self._literals:
+            if self._next_literal + len(text) > LITERALS.stop * CELL_BYTES:
+                raise Full
+            self._literals[text] = self._put(self._next_literal, text)
+            self._next_literal += len(text)
+        return self._literals[text]
+
+    def to_native(self, text: str) -> Wide:
+        return self._put(self._reserve(len(text)), text)
+
+    def to_python(self, word: Wide) -> str:
+        return read_text(self._bytes, word >> ADDRESS_SHIFT, word >> TAG_BITS & LENGTH)
+
+    def _put(self, address: int, text: str) -> Wide:
+        self._bytes[address : address + len(text)] = text.encode("latin-1")
+        return string_at(address, len(text))
+
+    # For native code
+
+    def _reserve(self, count: int) -> int:
+        address = self._cells[SCRATCH_NEXT]
+        if address + count > SCRATCH.stop * CELL_BYTES:
+            address = SCRATCH.start * CELL_BYTES
+        self._cells[SCRATCH_NEXT] = address + count
+        return address
+
+    def read(self, buffer: Buffer, address: int, count: int) -> str:
+        copy = self._reserve(count)
+        _copy(self._bytes, copy, buffer, address, count)
+        return _text(copy, count)
+
+    def write(self, buffer: Buffer, address: int, text: str) -> None:
+        _copy(buffer, address, self._bytes, _address(text), len(text))
+
+    def join(self, a: str, b: str) -> str:
+        address = self._reserve(len(a) + len(b))
+        self.write(self._bytes, address, a)
+        self.write(self._bytes, address + len(a), b)
+        return _text(address, len(a) + len(b))
+
+    def repeat(self, text: str, count: int) -> str:
+        times = max(count, 0) if len(text) else 0
+        address = self._reserve(times * len(text))
+        for time in range(times):
+            self.write(self._bytes, address + time * len(text), text)
+        return _text(address, times * len(text))
+
+    def first_code(self, text: str) -> int:
+        return self._bytes[_address(text)]
+
+    def order(self, a: str, b: str) -> int:
+        """Negative, zero or positive, as a comes before, with or after b."""
+        for offset in range(min(len(a), len(b))):
+            difference = self._bytes[_address(a) + offset] - self._bytes[_address(b) + offset]
+            if difference:
+                return difference
+        return len(a) - len(b)
+
+    def find(self, text: str, wanted: str, start: int) -> int:
+        for offset in range(start, len(text) - len(wanted) + 1):
+            if self.order(_text(_address(text) + offset, len(wanted)), wanted) == 0:
+                return offset
+        return -1
+
+    def is_decimal(self, text: str) -> bool:
+        for address in range(_address(text), _address(text) + len(text)):
+            if not ord("0") <= self._bytes[address] <= ord("9"):
+                return False
+        return len(text) > 0
+
+    def to_number(self, digits: str) -> int:
+        number = 0
+        for address in range(_address(digits), _address(digits) + len(digits)):
+            number = number * 10 + self._bytes[address] - ord("0")
+        return number
+
+    def from_number(self, number: int) -> str:
+        """It has at most 11 digits."""
+        end = self._reserve(12) + 12
+        start = end
+        rest = abs(number)
+        while rest != 0 or start == end:
+            start -= 1
+            tens = trunc(rest / 10)
+            self._bytes[start] = ord("0") + rest - 10 * tens
+            rest = tens
+        if number < 0:
+            start -= 1
+            self._bytes[start] = ord("-")
+        return _text(start, end - start)

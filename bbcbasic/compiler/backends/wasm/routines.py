@@ -1,0 +1,165 @@
+"""Makes the native code for a call of any function that the operations use."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from bbcbasic import native
+from bbcbasic.compiler.backends.wasm import builtins
+from bbcbasic.compiler.backends.wasm import encoding as w
+from bbcbasic.compiler.backends.wasm.builtins import Strings
+from bbcbasic.compiler.backends.wasm.call_outs import CallOuts
+from bbcbasic.compiler.backends.wasm.encoding import Code
+from bbcbasic.compiler.backends.wasm.representation import Computed, Known, Operand, conversion
+from bbcbasic.compiler.backends.wasm.translator import FunctionTranslator, type_of
+from bbcbasic.compiler.ir.types import (
+    INTEGER,
+    NOTHING,
+    REAL,
+    STRING,
+    TRUTH,
+    TYPE_OF_ANNOTATION,
+    WIDE,
+    Type,
+    signature,
+)
+from bbcbasic.native import Buffer
+from bbcbasic.values import integers, reals
+
+_LARGEST_IN_LINE = 40
+"""In pieces of code. A call is quicker to compile, and costs a nanosecond or two."""
+
+# By function and operands' types: the instructions, and their result's type.
+_INSTRUCTIONS: dict[tuple[object, ...], tuple[bytes, Type]] = {
+    (abs, REAL): (w.F64_ABS, REAL),
+    (float, INTEGER): (w.F64_CONVERT_I64_S, REAL),
+    (math.trunc, REAL): (w.I64_TRUNC_SAT_F64_S, INTEGER),
+    (math.floor, REAL): (w.F64_FLOOR + w.I64_TRUNC_SAT_F64_S, INTEGER),
+    (math.sqrt, REAL): (w.F64_SQRT, REAL),
+    (math.copysign, REAL, REAL): (w.F64_COPYSIGN, REAL),
+    (int.bit_length, INTEGER): (w.I64_CLZ + w.i64(-1) + w.I64_MUL + w.i64(64) + w.I64_ADD, INTEGER),
+    (integers.wrap, INTEGER): (w.I64_EXTEND32_S, INTEGER),
+    (builtins.bits, REAL): (w.I64_REINTERPRET_F64, WIDE),
+    (builtins.from_bits, INTEGER): (w.F64_REINTERPRET_I64, REAL),
+    (builtins.handle, STRING): (b"", WIDE),
+    (builtins.from_handle, INTEGER): (b"", STRING),
+}
+_LOADS = {native.read_word: w.I64_LOAD32_S, builtins.read_eight: w.I64_LOAD}
+_STORES = {native.write_word: w.I64_STORE32, builtins.write_eight: w.I64_STORE}
+
+
+class Routines:
+    """A function is translated once for each set of runtime parts that it is given. Small ones go in line."""
+
+    def __init__(self, buffers: Sequence[Buffer], strings: Strings, call_outs: CallOuts) -> None:
+        self._buffers = [memoryview(buffer).obj for buffer in buffers]
+        self.strings = strings
+        self.call_outs = call_outs
+        self._translated: dict[tuple[object, ...], FunctionTranslator] = {}
+        self._stand_ins: dict[object, Callable[..., Any]] = {
+            abs: builtins.whole_abs,
+            min: builtins.smaller,
+            max: builtins.larger,
+            len: builtins.length,
+            chr: builtins.character,
+            ord: strings.first_code,
+            str: strings.from_number,
+            int: strings.to_number,
+            str.find: strings.find,
+            str.isdecimal: strings.is_decimal,
+            math.ulp: builtins.ulp,
+            math.ldexp: builtins.ldexp,
+            reals.exponent_of: builtins.exponent_of,
+            native.read_text: strings.read,
+            native.write_text: strings.write,
+        }
+
+    def memory_of(self, buffer: Buffer) -> int:
+        owner = memoryview(buffer).obj
+        return next(number for number, each in enumerate(self._buffers) if each is owner)
+
+    def code(self, operand: Operand, wanted: Type) -> Code:
+        """What puts an operand on the stack."""
+        if isinstance(operand, Computed):
+            change = conversion(operand.type, wanted)
+            return [*operand.code, change] if change else operand.code
+        value = operand.value
+        if isinstance(value, str):
+            return [w.i64(self.strings.literal(value))]
+        if wanted is TRUTH:
+            return [w.i32(bool(value))]
+        if wanted is REAL:
+            return [w.f64(value)]
+        return [
+            (w.f64(value) if isinstance(value, float) else w.i64(value))
+            + conversion(REAL if isinstance(value, float) else INTEGER, wanted)
+        ]
+
+    def call(self, function: Any, arguments: list[Operand]) -> Operand:
+        types = [type_of(argument) for argument in arguments]
+        if function in (len, ord) and isinstance(arguments[0], Known):
+            return Known(function(arguments[0].value))
+        if instruction := _INSTRUCTIONS.get(
+            (function, *[INTEGER if kind is WIDE else kind for kind in types])
+        ):
+            pushes = [
+                piece
+                for each, kind in zip(arguments, types, strict=True)
+                if kind
+                for piece in self.code(each, kind)
+            ]
+            return Computed([*pushes, instruction[0]], instruction[1])
+        if function in _LOADS or function in _STORES:
+            return self._access(function, *arguments)
+        function = self._stand_ins.get(function, function)
+        if hasattr(function, "in_python"):
+            wanted, _, _, result = signature(function)
+            converted = [
+                Computed(self.code(each, kind), kind) for each, kind in zip(arguments, wanted, strict=True)
+            ]
+            return self.call_outs.call(function, converted, result)
+        if hasattr(function, "__self__"):
+            function, arguments = function.__func__, [Known(function.__self__), *arguments]
+        return self._call_translated(function, arguments)
+
+    def _access(self, function: Any, buffer: Any, address: Operand, value: Operand | None = None) -> Computed:
+        memory, place = self.memory_of(buffer.value), [*self.code(address, INTEGER), w.I32_WRAP_I64]
+        if value is None:
+            return Computed([*place, w.access(_LOADS[function], memory)], INTEGER)
+        return Computed([*place, *self.code(value, WIDE), w.access(_STORES[function], memory)], NOTHING)
+
+    def _call_translated(self, function: Any, arguments: list[Operand]) -> Computed:
+        names = function.__code__.co_varnames[: function.__code__.co_argcount]
+        if missing := len(names) - len(arguments):
+            arguments = [*arguments, *map(Known, function.__defaults__[-missing:])]
+        # A parameter is a value of some type, or else a part of the runtime, which is built in.
+        parameters: dict[str, Type | Known] = {}
+        code: Code = []
+        for name, argument in zip(names, arguments, strict=True):
+            kind = TYPE_OF_ANNOTATION.get(function.__annotations__.get(name, ...)) or type_of(argument)
+            if kind:
+                parameters[name] = kind
+                code += self.code(argument, kind)
+            elif isinstance(argument, Known):
+                parameters[name] = argument
+        key = (
+            function,
+            *[each if isinstance(each, Type) else _identity(each.value) for each in parameters.values()],
+        )
+        if key not in self._translated:
+            self._translated[key] = FunctionTranslator(self, function, parameters)
+            self._translated[key].translate()
+        callee = self._translated[key]
+        routine = callee.routine
+        if not routine.code or len(routine.code) > _LARGEST_IN_LINE:  # With none yet, it is calling itself.
+            return Computed([*code, w.CALL, routine], callee.result)
+        for local in reversed(routine.parameters):
+            code += w.LOCAL_SET, local
+        if callee.returns_early:
+            return Computed([*code, w.BLOCK + routine.result, *routine.code, w.END], callee.result)
+        return Computed(code + routine.code, callee.result)
+
+
+def _identity(part: object) -> object:
+    """A bound method is made anew each time that it is named, and a buffer has no hash."""
+    return part if callable(part) else id(part)

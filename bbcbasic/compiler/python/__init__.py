@@ -1,1 +1,0 @@
-"""The back end that turns typed operations into Python functions."""

@@ -1,0 +1,1 @@
+"""Where control is, and where it will go: labels, the control stack and error handlers."""

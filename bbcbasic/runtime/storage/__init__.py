@@ -1,0 +1,1 @@
+"""Where values are kept: cells, variables, strings and arrays, and the machine's own memory."""

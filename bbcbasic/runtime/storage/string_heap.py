@@ -1,0 +1,80 @@
+"""The characters of string variables and elements."""
+
+import numpy as np
+
+from bbcbasic.errors import Fault
+from bbcbasic.native import Cell, in_python, read_text, write_text
+from bbcbasic.runtime.storage.cells import CELL_BYTES, FREE_BYTES, FREE_STRINGS, STRING_BYTES, Cells
+
+_UNCARVED = FREE_STRINGS.start
+"""The cell that has the address of the first byte never yet used."""
+
+
+class StringHeap:
+    """A string's cell holds an address and, in its low byte, the length. Zero is the empty string.
+
+    Each owns a block of 8, 16, 32... or 256 bytes. Free blocks wait on a list for each size. The lengths
+    count against BASIC's memory, but do not move END.
+    """
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells.integers
+        self._bytes = cells.bytes
+        self._area = cells.characters
+        self._start_afresh()
+
+    def load(self, cell: Cell) -> str:
+        string = self._cells[cell]
+        return read_text(self._bytes, string >> 8, string & 0xFF)
+
+    def store(self, cell: Cell, text: str) -> None:
+        cells = self._cells
+        address = cells[cell] >> 8
+        old_length = cells[cell] & 0xFF
+        total = cells[STRING_BYTES] + len(text) - old_length
+        if total > cells[FREE_BYTES] and len(text) > old_length:
+            self._no_room()
+        old_size = _size_class(old_length)
+        size = _size_class(len(text))
+        if size != old_size:
+            block = self._take(size) if size else 0
+            if old_size:
+                cells[address >> 3] = cells[FREE_STRINGS.start + old_size]
+                cells[FREE_STRINGS.start + old_size] = address
+            address = block
+        write_text(self._bytes, address, text)
+        cells[cell] = address << 8 | len(text)
+        cells[STRING_BYTES] = total
+
+    def empty(self, area: range) -> None:
+        """Make each of these cells the empty string."""
+        for offset in np.flatnonzero(self._cells[area.start : area.stop]).tolist():
+            self.store(area.start + offset, "")
+        if not self._cells[STRING_BYTES]:
+            self._start_afresh()
+
+    def _take(self, size: int) -> int:
+        cells = self._cells
+        block = cells[FREE_STRINGS.start + size]
+        if block:
+            cells[FREE_STRINGS.start + size] = cells[block >> 3]
+            return block
+        block = cells[_UNCARVED]
+        if block + (1 << size) > self._area.stop * CELL_BYTES:
+            self._no_room()
+        cells[_UNCARVED] = block + (1 << size)
+        return block
+
+    def _start_afresh(self) -> None:
+        for cell in FREE_STRINGS:
+            self._cells[cell] = 0
+        self._cells[_UNCARVED] = self._area.start * CELL_BYTES
+
+    @in_python
+    def _no_room(self) -> None:
+        raise Fault.NO_ROOM("The strings have filled BASIC's memory. --memory gives it more.")
+
+
+def _size_class(length: int) -> int:
+    """The power of two that is the size of the block for a string, or 0 if it needs none."""
+    return (length - 1 | 7).bit_length() if length else 0
