@@ -1,9 +1,10 @@
 """The computers that a Machine can be. Most programs make no calls, so their parts are imported late."""
 
+from bbcbasic.cpu.interface import Cpu
 from bbcbasic.machine.calls import CallTable
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import APPLICATION_BASE, MemoryMap
-from bbcbasic.machine.model import Model, OperatingSystem, Processor
+from bbcbasic.machine.model import Model, OperatingSystem
 
 
 def _risc_os_calls() -> CallTable[Machine]:
@@ -18,10 +19,16 @@ def _risc_os(machine: Machine) -> OperatingSystem:
     return Kernel(machine)
 
 
-def _arm(machine: Machine) -> Processor:
-    from bbcbasic.cpu.arm.processor import Arm2
+def _arm(machine: Machine) -> Cpu:
+    from bbcbasic.cpu.arm import assembler, hints, processor
 
-    return Arm2(machine)
+    return Cpu(
+        call=processor.Arm2(machine).call,
+        read_statement=assembler.read_assembly,
+        alignment=4,
+        listing=assembler.listing,
+        hint=hints.hint_for_assembly,
+    )
 
 
 ARCHIMEDES = Model(
@@ -30,5 +37,5 @@ ARCHIMEDES = Model(
     os_version=0xA7,  # RISC OS 3.7
     calls=_risc_os_calls,
     os=_risc_os,
-    processor=_arm,
+    cpu=_arm,
 )

@@ -1,4 +1,4 @@
 """The processors that CALL and USR run, each with the assembler for what stands between [ and ].
 
-A Model names one. docs/assembler.md is the manual.
+Each is an `interface.Cpu`, which models.py puts together. docs/assembler.md is the manual.
 """

@@ -1,5 +1,6 @@
 """Says where an error happened."""
 
+from bbcbasic.cpu.interface import cpu_of
 from bbcbasic.errors import BasicError
 from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.runtime.state import State
@@ -16,7 +17,6 @@ def describe(error: BasicError, program: StoredProgram, address: int) -> None:
 
 def illustrate(error: BasicError, state: State, address: int) -> None:
     """The line, the mark under it, and a hint."""
-    from bbcbasic.syntax.assembler_hints import hint_for_assembly
     from bbcbasic.syntax.hints import hint_for
 
     if location := state.program.locate(address):
@@ -24,5 +24,5 @@ def illustrate(error: BasicError, state: State, address: int) -> None:
         margin = "" if location.typed else f"{number:5}"
         error.listing = margin + expand_tokens(text)
         error.column = len(margin + expand_tokens(text[:offset]))
-        find_hint = hint_for_assembly if state.assembler.is_open else hint_for
+        find_hint = cpu_of(state.machine).hint if state.assembler.is_open else hint_for
         error.hint = error.hint or find_hint(text, offset, error.number)

@@ -18,7 +18,7 @@ from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.host import Host, NoHost
 from bbcbasic.machine.keyboard import Keyboard
 from bbcbasic.machine.memory import Memory
-from bbcbasic.machine.model import Model, OperatingSystem, Processor
+from bbcbasic.machine.model import Model, OperatingSystem
 from bbcbasic.machine.mouse import Mouse
 from bbcbasic.machine.output import OutputStreams
 from bbcbasic.machine.settings import Setting, default_settings
@@ -115,10 +115,6 @@ class Machine:
     @cached_property
     def calls(self) -> "CallTable[Machine]":
         return self.model.calls()
-
-    @cached_property
-    def processor(self) -> Processor:
-        return self.model.processor(self)
 
     @cached_property
     def _os(self) -> OperatingSystem:

@@ -1,7 +1,7 @@
-"""Model, which says what kind of computer a Machine is, and the interfaces of the parts that it names."""
+"""Model, which says what kind of computer a Machine is, and the interface of its operating system."""
 
-from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, Protocol
 
 from bbcbasic.machine.calls import CallTable, M, Registers
 from bbcbasic.machine.memory import MemoryMap
@@ -16,11 +16,6 @@ class OperatingSystem(Protocol):
         """A system variable's text, if there is one."""
 
 
-class Processor(Protocol):
-    def call(self, address: int, registers: Sequence[int]) -> int:
-        """Run a routine, and give USR's result."""
-
-
 class Model(NamedTuple, Generic[M]):
     """Each function is called when its part is first needed, so it can import that part late."""
 
@@ -30,4 +25,5 @@ class Model(NamedTuple, Generic[M]):
     """What INKEY(-256) gives."""
     calls: Callable[[], CallTable[M]]
     os: Callable[[M], OperatingSystem]
-    processor: Callable[[M], Processor]
+    cpu: Callable[[M], Any]
+    """Makes a Cpu, which knows BASIC's syntax and so cannot be named here. See cpu.interface.cpu_of."""

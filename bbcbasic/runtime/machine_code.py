@@ -1,5 +1,6 @@
 """CALL and USR."""
 
+from bbcbasic.cpu.interface import Caller, cpu_of
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.native import Wide
@@ -8,9 +9,6 @@ from bbcbasic.runtime.storage.arrays import Arrays
 from bbcbasic.runtime.storage.variables import Variables
 from bbcbasic.runtime.storage.workspace import Workspace
 from bbcbasic.runtime.system import ENTRY_POINTS, System
-
-# R8 and R11 point at BASIC's workspace and its string buffer. Here they are only memory that may be touched.
-_WORKSPACE, _STRING_BUFFER = 0x8700, 0x8100
 
 
 class MachineCode:
@@ -38,11 +36,10 @@ class MachineCode:
             else None
         )
         stack = block.address if block else workspace.himem
-        registers = [variables[f"{letter}%"] for letter in "ABCDEFGH"]
-        registers += _WORKSPACE, stack, len(parameters), _STRING_BUFFER, workspace.page, stack
+        caller = Caller(variables.__getitem__, workspace.page, stack, len(parameters))
         self._running = True
         try:
-            return self._machine.processor.call(address, registers)
+            return cpu_of(self._machine).call(address, caller)
         finally:
             self._running = False
             if block:

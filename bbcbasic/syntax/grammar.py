@@ -17,8 +17,6 @@ from bbcbasic.program.tokens.scans import Text
 from bbcbasic.syntax.building import Children, NodeBuilder
 from bbcbasic.syntax.lexer import Reading
 
-FOLDER = Path(__file__).parent
-
 Build = Callable[[Children], Any]
 Reduction = tuple[str, int, Build | None]
 """The symbol that results, how many it replaces, and what makes its value; None if that is unchanged."""
@@ -29,12 +27,12 @@ class Grammar:
 
     def __init__(
         self,
-        name: str,
+        file: Path,
         builder: NodeBuilder,
         readings: Callable[[Text, int], Sequence[Reading]],
         separators: frozenset[int],
     ) -> None:
-        tables = json.loads((FOLDER / f"{name}.json").read_bytes())
+        tables = json.loads(file.read_bytes())
         self.readings = readings
         self.separators = separators
         self.starts: dict[str, tuple[int, int]] = {

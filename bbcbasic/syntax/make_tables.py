@@ -7,6 +7,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from lark import Lark
@@ -14,19 +15,17 @@ from lark.grammar import Rule
 from lark.lexer import PatternStr
 from lark.parsers.lalr_analysis import Shift
 
-from bbcbasic.syntax.grammar import FOLDER
-
-GRAMMARS = {
-    "basic": (["basic"], ["statement", "lone_expression", "lone_line", "parameters"]),
-    "assembler": (["basic", "assembler"], ["assembly"]),
-}
-"""For each set of tables, the .lark files that are read as one, and the rules that a parse can start at."""
+_BASIC = Path(__file__).with_name("basic.lark")
+GRAMMARS = [_BASIC, *sorted(_BASIC.parents[1].glob("cpu/*/*.lark"))]
+"""An assembler's is read after BASIC's, and starts at the rule `assembly`."""
 
 
-def tables_text(name: str) -> str:
+def tables_text(grammar: Path) -> str:
     """JSON, in the form that grammar.py describes, with a state or a rule on each line."""
-    files, starts = GRAMMARS[name]
-    source = "\n".join((FOLDER / f"{file}.lark").read_text(encoding="utf-8") for file in files)
+    starts = (
+        ["statement", "lone_expression", "lone_line", "parameters"] if grammar == _BASIC else ["assembly"]
+    )
+    source = "\n".join(file.read_text(encoding="utf-8") for file in dict.fromkeys([_BASIC, grammar]))
     lark = Lark(source, parser="lalr", lexer="basic", start=starts)
     table = lark.parse_interactive(start=starts[0]).parser_state.parse_conf.parse_table
 
@@ -108,4 +107,4 @@ def _children(rule: Rule) -> Iterator[str]:
 
 if __name__ == "__main__":
     for each in GRAMMARS:
-        (FOLDER / f"{each}.json").write_text(tables_text(each), encoding="utf-8", newline="\n")
+        each.with_suffix(".json").write_text(tables_text(each), encoding="utf-8", newline="\n")

@@ -1,6 +1,7 @@
 """Parses from an offset for as long as the bytes make sense, and never fails."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bbcbasic.program.tokens.scans import SEPARATORS, Text
@@ -11,7 +12,7 @@ from bbcbasic.syntax.lexer import Reading, Token, readings
 
 Node = TypeVar("Node")
 
-_BASIC = Grammar("basic", NodeBuilder(), readings, SEPARATORS)
+_BASIC = Grammar(Path(__file__).with_name("basic.json"), NodeBuilder(), readings, SEPARATORS)
 _SPACE = ord(" ")
 _MISSING: Sequence[Reading] = (("MISSING", "", 0),)
 _END_OR_MISSING: Sequence[Reading] = (("$END", "", 0), *_MISSING)

@@ -3,7 +3,7 @@
 The grammar gives most of it. The rest is what the machine finds by looking at the bytes around it.
 """
 
-from typing import TYPE_CHECKING, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens import scans
@@ -13,9 +13,6 @@ from bbcbasic.syntax import nodes
 from bbcbasic.syntax.lexer import Token
 from bbcbasic.syntax.nodes import Command, Faulty
 from bbcbasic.syntax.parser import Node, Parsed, parse_line_number, parse_statement
-
-if TYPE_CHECKING:
-    from bbcbasic.syntax.assembler import Assembly
 
 # Kinds of statement that have no keyword to be named by.
 ASSEMBLY = "assembly"
@@ -63,15 +60,6 @@ def read_statement(text: Text, at: int) -> ParsedStatement[nodes.Statement]:
     fault = None if text[end] in SEPARATORS or kind in RUNS_ON else Faulty(Fault.SYNTAX, end)
     following = scans.line_end(text, end) if kind in _PASS_OVER_LINE else end
     return ParsedStatement(node, end, tokens, kind, following, fault)
-
-
-def read_assembly(text: Text, at: int) -> "ParsedStatement[Assembly]":
-    """A statement of the assembler. After the kind ASSEMBLY_END comes BASIC."""
-    from bbcbasic.syntax.assembler import Directive, parse_assembly  # Few programs need its tables.
-
-    node, end, tokens = parse_assembly(text, at)
-    kind = ASSEMBLY_END if node.action == Directive("]") else ASSEMBLY
-    return ParsedStatement(node, end, tokens, kind, end, node.left_over)
 
 
 _Head = Parsed[nodes.Statement]

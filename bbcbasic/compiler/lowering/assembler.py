@@ -1,15 +1,14 @@
 """The statements between [ and ]."""
 
 from bbcbasic.compiler.ir.blocks import Constant, Value
-from bbcbasic.compiler.ir.types import ANY, ARRAY, INTEGER, STRING, WIDE, Type
+from bbcbasic.compiler.ir.types import ANY, ARRAY, INTEGER, STRING, Type, signature
 from bbcbasic.compiler.lowering.builder import Builder
 from bbcbasic.compiler.lowering.targets import named, target
-from bbcbasic.cpu.arm import encoding
+from bbcbasic.cpu.interface import Assembly, Directive, Encoding, Given, cpu_of
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens import scans
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.assembler import Assembly, Directive, Field, Instruction
-from bbcbasic.syntax.reader import ASSEMBLY_END, read_assembly
+from bbcbasic.syntax.reader import ASSEMBLY_END
 
 _STATEMENT_TIME = 120.0  # microseconds on an ARM2
 
@@ -26,7 +25,7 @@ _DATA = {
 def lower_assembly(b: Builder) -> int:
     """Gives the address at which the assembler goes on. After `]` it has jumped back to BASIC."""
     b.address = scans.skip_spaces(b.text, b.start)
-    node, b.next, _, kind, _, b.fault = read_assembly(b.text, b.start)
+    node, b.next, _, kind, _, b.fault = cpu_of(b.state.machine).read_statement(b.text, b.start)
     if b.state.machine.clock.paced:
         b.runtime(b.state.machine.clock.spend, _STATEMENT_TIME)
     if node.label is not None:
@@ -48,10 +47,12 @@ def _label(b: Builder, name: nodes.Expression) -> None:
 def _action(b: Builder, node: Assembly, source: str) -> None:
     assembler = b.state.assembler
     match node.action:
-        case Instruction() as instruction:
-            word = _word(b, instruction)
+        case Encoding(_, operands) as instruction:
+            if not all(isinstance(operand, int) for operand in operands):
+                b.runtime(assembler.align)  # An operand may use P%.
+            code = _encode(b, instruction, STRING)
             b.expect_end()
-            b.runtime(assembler.instruction, word, source)
+            b.runtime(assembler.instruction, code, source)
             return
         case Directive(name, operand) if name in _DATA and operand is not None:
             wanted, size = _DATA[name]
@@ -80,27 +81,17 @@ def _operand(b: Builder, node: nodes.Expression, wanted: Type = INTEGER) -> Valu
     return value
 
 
-def _word(b: Builder, instruction: Instruction) -> Value:
-    word: Value = Constant(instruction.bits, WIDE)
-    if instruction.fields:
-        b.runtime(b.state.assembler.align)  # An operand may use P%.
-        fields = [
-            _field(b, field) if isinstance(field, Field) else b.lower(field) for field in instruction.fields
-        ]
-        word = b.runtime(encoding.combine, word, *fields)
-    return b.runtime(encoding.checked_multiply, word) if instruction.multiplies else word
-
-
-def _field(b: Builder, field: Field) -> Value:
-    """Encodes one operand field, which may exceed 32 signed bits."""
-    first, *others = field.operands
-    match field.form:
-        case "register":
-            return b.runtime(encoding.register, _operand(b, first), field.detail)
-        case "register_range":
-            ends = [b.runtime(encoding.register, _operand(b, end), 0) for end in (first, *others)]
-            return b.runtime(encoding.register_range, ends[0], ends[-1])
-        case "shift":
-            return b.runtime(encoding.constant_shift, field.detail, _operand(b, first))
-    value = _operand(b, first, ANY if field.form == "swi" else INTEGER)
-    return b.runtime(getattr(b.state.assembler, field.form), value)
+def _encode(b: Builder, part: Encoding | nodes.Expression | Given | int, wanted: Type | None) -> Value:
+    match part:
+        case Encoding(function, operands):
+            types = signature(function)
+            return b.runtime(
+                function, *[_encode(b, each, types.operand(n)) for n, each in enumerate(operands)]
+            )
+        case Given.HERE:
+            return named(b, "P%").load(b)
+        case Given.ERRORS_ON:
+            return b.runtime(b.state.assembler.errors_on)
+        case int():
+            return Constant(part, wanted or INTEGER)
+    return _operand(b, part, ANY if wanted is ANY else INTEGER)

@@ -15,6 +15,7 @@ from bbcbasic.compiler.lowering import (
     targets,
     text,
 )
+from bbcbasic.compiler.lowering.assembler import lower_assembly
 from bbcbasic.compiler.lowering.bindings import Bindings
 from bbcbasic.compiler.lowering.builder import Builder, Finished
 from bbcbasic.compiler.lowering.rules import Rules
@@ -109,8 +110,6 @@ def _open_assembler(b: Builder, _: nodes.Command) -> None:
 
 
 def _assembly(b: Builder, address: int) -> None:
-    from bbcbasic.compiler.lowering.assembler import lower_assembly  # Few programs need its tables.
-
     b.start, b.address, b.pinned = address, address, False
     _check_line_ends(b, address)
     end = lower_assembly(b)

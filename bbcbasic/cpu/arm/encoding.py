@@ -1,5 +1,8 @@
 """The fields of an instruction, made from plain numbers. A word is its mnemonic's bits ORed with these."""
 
+from functools import reduce
+from operator import or_
+
 from bbcbasic.errors import Fault
 from bbcbasic.native import Wide
 from bbcbasic.values.integers import wrap
@@ -51,10 +54,16 @@ def operation(name: str) -> int:
     return OPERATIONS.index(name) << 21
 
 
-def combine(word: Wide, *fields: Wide) -> Wide:
-    for field in fields:
-        word |= field
-    return word & WORD
+def instruction(word: Wide, *fields: Wide) -> str:
+    """Its four bytes."""
+    return (reduce(or_, fields, word) & WORD).to_bytes(4, "little").decode("latin-1")
+
+
+def multiply(word: Wide, *fields: Wide) -> str:
+    word = reduce(or_, fields, word)
+    if word >> RN & 15 == word >> RM & 15:
+        raise Fault.DUPLICATE_REGISTER()
+    return instruction(word)
 
 
 def register(number: int, place: int) -> Wide:
@@ -63,12 +72,12 @@ def register(number: int, place: int) -> Wide:
     return number << place
 
 
-def register_range(one: Wide, other: Wide) -> Wide:
-    """The bits of a register list, for a range that may run either way."""
-    return (2 << max(one, other)) - (1 << min(one, other))
+def register_range(*ends: Wide) -> Wide:
+    """The bits of a register list, for one register or a range that may run either way."""
+    return (2 << max(ends)) - (1 << min(ends))
 
 
-def immediate(value: int, errors_on: bool) -> int:
+def immediate(value: int, errors_on: bool) -> Wide:
     """Eight bits and the first even rotation that makes them `value`."""
     value &= WORD
     for rotation in range(16):
@@ -86,13 +95,7 @@ def constant_shift(kind: int, amount: int) -> Wide:
     return amount % 32 << 7 | kind << 5
 
 
-def checked_multiply(word: Wide) -> Wide:
-    if word >> RN & 15 == word >> RM & 15:
-        raise Fault.DUPLICATE_REGISTER()
-    return word
-
-
-def offset(distance: int, errors_on: bool) -> int:
+def offset(distance: int, errors_on: bool) -> Wide:
     """The constant offset of LDR or STR."""
     size = abs(distance)
     if size > 4095:
@@ -102,18 +105,18 @@ def offset(distance: int, errors_on: bool) -> int:
     return size | (UP if distance >= 0 else 0)
 
 
-def relative_transfer(target: int, here: int, errors_on: bool) -> int:
+def relative_transfer(target: int, here: int, errors_on: bool) -> Wide:
     """LDR or STR at `here`, reaching `target` from R15."""
     return BEFORE | PC << RN | offset(_distance(target, here), errors_on)
 
 
-def relative_address(target: int, here: int, errors_on: bool) -> int:
+def relative_address(target: int, here: int, errors_on: bool) -> Wide:
     """ADR at `here`."""
     distance = _distance(target, here)
     return operation("ADD" if distance >= 0 else "SUB") | PC << RN | immediate(abs(distance), errors_on)
 
 
-def branch(target: int, here: int) -> int:
+def branch(target: int, here: int) -> Wide:
     """There is no range check, and an unaligned target rounds up."""
     return _distance(target, here) + 3 >> 2 & 0xFFFFFF
 

@@ -9,6 +9,7 @@ from bbcbasic.cpu.arm.cache import Cache
 from bbcbasic.cpu.arm.encoding import WORD
 from bbcbasic.cpu.arm.state import ADDRESS_BITS, C, N, V, Z
 from bbcbasic.cpu.arm.translator import SourceWriter
+from bbcbasic.cpu.interface import Caller
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.machine import Machine
@@ -16,6 +17,8 @@ from bbcbasic.machine.memory import LARGEST_MEMORY
 from bbcbasic.values.integers import wrap
 
 _TICKS_A_MICROSECOND = 8
+# R8 and R11 point at BASIC's workspace and its string buffer. Here they are only memory that may be touched.
+_WORKSPACE, _STRING_BUFFER = 0x8700, 0x8100
 _X = 0x20000
 _OS_WRITE_S = 0x01
 _SWI_NUMBER_REGISTERS = {0x6F: 10, 0x71: 12}  # OS_CallASWI and OS_CallASWIR12
@@ -45,7 +48,19 @@ class Arm2:
             meter=self,
         )
 
-    def call(self, address: int, registers: Sequence[int]) -> int:
+    def call(self, address: int, caller: Caller) -> int:
+        registers = [caller.integer(f"{letter}%") for letter in "ABCDEFGH"]
+        registers += (
+            _WORKSPACE,
+            caller.stack,
+            caller.parameter_count,
+            _STRING_BUFFER,
+            caller.page,
+            caller.stack,
+        )
+        return self.run(address, registers)
+
+    def run(self, address: int, registers: Sequence[int]) -> int:
         """Run a routine, given R0 to R13, and give its R0. With V set on return, that points at an error."""
         if address > ADDRESS_BITS and self._machine.memory.room(address):
             raise faults.out_of_reach(address)

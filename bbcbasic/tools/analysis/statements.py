@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from bbcbasic.cpu.arm.assembler import read_assembly
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import Line
 from bbcbasic.program.tokens.scans import CR, SEPARATORS
@@ -105,7 +106,7 @@ def read_statement(text: bytes, at: int, assembling: bool) -> tuple[Statement, i
 
     A broken one has the words that were taken before the fault.
     """
-    parsed: ParsedStatement[Any] = (reader.read_assembly if assembling else reader.read_statement)(text, at)
+    parsed: ParsedStatement[Any] = (read_assembly if assembling else reader.read_statement)(text, at)
     words, words_end = [], at
     for terminal, _, start, end in parsed.tokens:
         # STR$~ may have spaces within it.

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from bbcbasic import BasicError, Session
 from bbcbasic.cpu.arm import encoding
+from bbcbasic.cpu.arm.assembler import read_assembly
 from bbcbasic.program.tokens.tokeniser import tokenise
-from bbcbasic.syntax.assembler import parse_assembly
 from bbcbasic.values.integers import wrap
 
 PROGRAMS = Path(__file__).parents[3] / "programs"
@@ -120,7 +120,7 @@ PIECES = (
 @given(st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=12))
 def test_any_statement_parses(pieces):
     text = tokenise(("[" + "".join(pieces)).encode()) + b"\r"
-    assert 1 <= parse_assembly(text, 1).end < len(text)
+    assert 1 <= read_assembly(text, 1).end < len(text)
 
 
 def test_unknown_variables_read_as_p_in_a_handler_but_not_after_the_run():

@@ -41,7 +41,7 @@ class Computer:
         self.memory.write(CODE, pack(code))
 
     def call(self, *registers):
-        return self.processor.call(CODE, [*registers, *[0] * (14 - len(registers))])
+        return self.processor.run(CODE, [*registers, *[0] * (14 - len(registers))])
 
     def step(self, instruction, registers, flags=0):
         """R0 to R7 and NZCV after one instruction."""
