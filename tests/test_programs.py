@@ -19,3 +19,12 @@ def test_a_program_draws_its_picture_and_ends_at_a_key(name, mode, colours):
     basic.run(keys="{idle 2}x")
     assert basic["frame%"] == 3
     assert (basic.vdu.mode, len(np.unique(basic.vdu.pixels))) == (mode, colours)
+
+
+def test_the_minnow_swims_grows_on_smaller_fish_and_is_eaten_by_a_larger():
+    basic = Session(seed=2)
+    basic.load(ROOT / "programs" / "minnow.bas")
+    assert "Eaten!" in basic.run(keys="{+left}{stop}")
+    assert basic["x()"][0] == 0
+    assert basic["size()"][0] == 30 + 2 * basic["best%"] > 30
+    assert basic.vdu.pixels.dtype == np.uint16 and len(np.unique(basic.vdu.pixels)) > 100

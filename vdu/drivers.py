@@ -1,7 +1,6 @@
 """The VDU drivers as a whole, and all that can be asked of them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache, partial
 from os import PathLike
 from typing import IO
@@ -222,17 +221,13 @@ class Vdu(Stream):
         """The area that starts a buffer, which a program sees at `address`."""
         return SpriteArea(buffer, address, self._output, self._hooks.busy)
 
-    @contextmanager
-    def painting(self) -> Iterator[SpritePainter]:
-        """Surrounds the plotting or getting of sprites."""
-        context = self._context
-        if context.mode.text_only:
+    def painting(self) -> SpritePainter:
+        """For a `with` statement round the plotting or getting of sprites."""
+        if self._context.mode.text_only:
             raise SpriteFault.NOT_GRAPHICS()
         self._hooks.drawing()
         self._writes += 1
-        context.raster.load()
-        yield context.sprites
-        context.raster.store()
+        return self._context.sprites
 
     @property
     def destination(self) -> Destination:

@@ -1,6 +1,7 @@
 """Where the drivers' output goes: to the screen, or into a sprite."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from vdu.context import Context
@@ -10,7 +11,7 @@ from vdu.raster.pixels import MirroredRaster, Raster
 from vdu.sprites.area import SpriteArea
 from vdu.sprites.bitmap import Bitmap
 from vdu.sprites.editing import without_wastage
-from vdu.sprites.errors import SpriteFault
+from vdu.sprites.errors import SpriteError, SpriteFault
 from vdu.sprites.sprite import Sprite, new_format_word
 
 NO_SAVE_AREA, OWN_SAVE_AREA = 0, 1
@@ -28,7 +29,10 @@ class Destination(NamedTuple):
 
     @property
     def sprite(self) -> Sprite | None:
-        return self.area.sprite(self.address) if self.area else None
+        """None also if a program has damaged it since output was switched."""
+        with suppress(SpriteError):
+            return self.area.sprite(self.address) if self.area else None
+        return None
 
     @property
     def start(self) -> int:

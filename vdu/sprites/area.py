@@ -74,16 +74,18 @@ class SpriteArea:
                 self._check_in()
 
     def find(self, name: bytes) -> int | None:
-        for address, _, found in self.entries():
-            if found == name:
-                return address
-        return None
+        return next((address for address, _, found in self.entries() if found == name), None)
 
-    def address_of(self, name: bytes) -> int:
-        address = self.find(name)
-        if address is None:
-            raise SpriteFault.MISSING()
-        return address
+    def locate(self, name: bytes) -> tuple[int, int]:
+        """The address and size of a sprite that must exist."""
+        for address, size, found in self.entries():
+            if found == name:
+                return address, size
+        raise SpriteFault.MISSING()
+
+    def named(self, name: bytes) -> Sprite:
+        address, size = self.locate(name)
+        return Sprite(self.buffer[address - self.address :][:size], address)
 
     def sprite(self, address: int) -> Sprite:
         return Sprite(self._bytes_of(address), address)

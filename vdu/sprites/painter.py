@@ -26,6 +26,13 @@ class SpritePainter:
         self._mode = plotter.canvas.raster.mode
         self._format = self._mode.format
 
+    def __enter__(self) -> "SpritePainter":
+        self._canvas.raster.load()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._canvas.raster.store()
+
     def put(self, sprite: Sprite, point: Point, action: int) -> None:
         """Lay a sprite's bits on the raster's, whatever their depths."""
         if laid := self._lay(sprite, point, masked=bool(action & USE_MASK)):

@@ -26,6 +26,7 @@ _NUMBERS = {
 }
 
 
+@lru_cache(maxsize=1024)
 def sprite_name(text: bytes) -> bytes:
     """A name as it is stored and compared."""
     end = next((place for place, code in enumerate(text[:12]) if code <= 32), 12)

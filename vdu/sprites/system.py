@@ -37,7 +37,7 @@ class SystemArea(SpriteArea):
                 self.keep(painter.get(name, Rectangle.between(plotter.previous, plotter.cursor)))
                 self.chosen = name
             elif command == _CHOOSE:
-                self.address_of(name)
+                self.locate(name)
                 self.chosen = name
 
     def plot(self, painter: SpritePainter, code: int, action: int) -> None:
@@ -45,7 +45,7 @@ class SystemArea(SpriteArea):
         if self.chosen is None:
             return
         with suppress(SpriteError):
-            sprite, point = self.sprite(self.address_of(self.chosen)), painter.plotter.cursor
+            sprite, point = self.named(self.chosen), painter.plotter.cursor
             if code & 3 == _MASK:
                 painter.put_mask(sprite, point)
             else:

@@ -55,7 +55,7 @@ class Layout:
         screen_rows, screen_columns = screen.characters.shape
         cursor = vdu.display.cursor
         # A terminal's cell is twice as tall as it is wide, like a character in an 80-column mode.
-        true_width = max(1, 80 // screen_columns)
+        true_width = min(max(1, 80 // screen_columns), 4)
         halved = None
         if rows < screen_rows and _is_better_halved(screen, rows, cursor):
             width = _fitting(max(1, true_width // 2), screen_columns, columns)

@@ -6,9 +6,9 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.calls.results import print_line
 from bbcbasic.riscos.files.arguments import words
 from bbcbasic.riscos.sprites import files, managing, plotting
-from bbcbasic.riscos.sprites.requests import BY_ADDRESS, Request, sprite_errors
+from bbcbasic.riscos.sprites.requests import BY_ADDRESS, Request, reporting
 from bbcbasic.riscos.tables import Table
-from vdu.sprites import SpriteFault
+from vdu.sprites import SpriteFault, sprite_name
 
 table = Table()
 
@@ -18,15 +18,14 @@ _SCREEN_SAVE, _LAST_REASON = 2, 62
 
 @table.swi("OS_SpriteOp")
 def sprite_op(machine: Machine, registers: Registers) -> None:
-    _obey(Request(machine, registers.r))
+    reporting(_obey, Request(machine, registers.r))
 
 
 def _obey(request: Request) -> None:
-    with sprite_errors(request.reason):
-        if request.reason > _LAST_REASON or not 0 <= request.kind <= BY_ADDRESS:
-            raise SpriteFault.BAD_REASON()
-        if operation := _OPERATIONS.get(request.reason):
-            operation(request)
+    if request.reason > _LAST_REASON or not 0 <= request.kind <= BY_ADDRESS:
+        raise SpriteFault.BAD_REASON()
+    if operation := _OPERATIONS.get(request.reason):
+        operation(request)
 
 
 class _Command(Request):
@@ -36,8 +35,11 @@ class _Command(Request):
         super().__init__(machine, [reason, 0, 0, int(reason == _SCREEN_SAVE)])
         self._texts = texts
 
-    def text(self, register: int, length: int) -> str:
-        return self._texts[register - 2][:length]
+    def name(self, register: int = 2) -> bytes:
+        return sprite_name(self._texts[register - 2].encode("latin-1", "replace"))
+
+    def file_name(self) -> str:
+        return self._texts[0]
 
 
 def _provide(name: str, reason: int, syntax: str, summary: str) -> None:
@@ -45,7 +47,7 @@ def _provide(name: str, reason: int, syntax: str, summary: str) -> None:
 
     def action(machine: Machine, tail: str) -> None:
         count = syntax.count("<")
-        _obey(_Command(machine, reason, *words(tail, count, count)))
+        reporting(_obey, _Command(machine, reason, *words(tail, count, count)))
 
     action.__doc__ = summary
     table.command(name, syntax)(action)
@@ -76,17 +78,15 @@ def delete(machine: Machine, tail: str) -> None:
     if not tail.split():
         raise BadSyntax()
     for name in tail.split():
-        _obey(_Command(machine, 25, name))
+        reporting(_obey, _Command(machine, 25, name))
 
 
 @table.command("SList")
 def list_sprites(machine: Machine, tail: str) -> None:
     """Lists the system sprites."""
     words(tail, 0, 0)
-    with sprite_errors():
-        names = [
-            name.split(b"\0")[0].decode("latin-1") for _, _, name in machine.vdu.system_sprites.entries()
-        ]
+    entries = reporting(lambda request: list(request.area.entries()), _Command(machine, 0))
+    names = [name.split(b"\0")[0].decode("latin-1") for _, _, name in entries]
     for line in names or ["No system sprites defined"]:
         machine.check_in()
         print_line(machine, line)

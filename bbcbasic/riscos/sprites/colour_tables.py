@@ -18,7 +18,7 @@ from bbcbasic.riscos.screen.palettes import (
     set_entries,
     sprite_entries,
 )
-from bbcbasic.riscos.sprites.requests import BY_ADDRESS, BY_NAME, Request, sprite_errors
+from bbcbasic.riscos.sprites.requests import BY_ADDRESS, BY_NAME, Request, reporting
 from bbcbasic.riscos.tables import Table
 from vdu import USUAL_256, Mode, colour_word
 from vdu.sprites import SpriteFault, palette_bytes
@@ -47,8 +47,7 @@ def _sprite_named(machine: Machine, r: list[int], flags: int) -> Request | None:
 
 def _source(machine: Machine, r: list[int], flags: int) -> tuple[Mode, Entries]:
     if request := _sprite_named(machine, r, flags):
-        with sprite_errors():
-            sprite = request.sprite()
+        sprite = reporting(Request.sprite, request)
         return sprite.mode, sprite_entries(sprite)
     return named_palette(machine, r[0], r[1])
 
@@ -77,14 +76,16 @@ def write_palette(machine: Machine, registers: Registers) -> None:
         words = read_words(machine, r[2], palette_size(mode) * phases)
         return list(zip(words[::phases], words[phases - 1 :: phases], strict=True))
 
+    def write_to_sprite(request: Request) -> None:
+        sprite = request.sprite()
+        if sprite.mode.format.bits > 8:
+            raise SpriteFault.TOO_DEEP_TO_ADD_PALETTE()
+        palette = palette_bytes(entries(sprite.mode)[: sprite.palette_size or None])
+        remade = sprite.remade(sprite.image, sprite.mask, palette)
+        request.area.replace(sprite.address, remade, SpriteFault.NO_ROOM_FOR_OPERATION)
+
     if request := _sprite_named(machine, r, r[4]):
-        with sprite_errors():
-            sprite = request.sprite()
-            if sprite.mode.format.bits > 8:
-                raise SpriteFault.TOO_DEEP_TO_ADD_PALETTE()
-            palette = palette_bytes(entries(sprite.mode)[: sprite.palette_size or None])
-            remade = sprite.remade(sprite.image, sprite.mask, palette)
-            request.area.replace(sprite.address, remade, SpriteFault.NO_ROOM_FOR_OPERATION)
+        reporting(write_to_sprite, request)
     elif r[0] == PRESENT:
         set_entries(machine.vdu.colour_map, entries(machine.vdu.display.mode))
 

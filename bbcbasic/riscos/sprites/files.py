@@ -19,13 +19,13 @@ _REGISTERS = 16
 @operations(10)
 def load(request: Request) -> None:
     request.area.forbid_change()
-    request.area.load(_read_sprites(request.machine, request.file_name()))
+    request.area.load(_read_sprites(request))
 
 
 @operations(11)
 def merge(request: Request) -> None:
     request.area.forbid_change()
-    request.area.merge(_read_sprites(request.machine, request.file_name()))
+    request.area.merge(_read_sprites(request))
 
 
 @operations(12)
@@ -33,14 +33,16 @@ def save(request: Request) -> None:
     request.machine.files.save(request.file_name(), request.area.file(), SPRITE)
 
 
-def _read_sprites(machine: Machine, name: str) -> bytes:
+def _read_sprites(request: Request) -> bytes:
     """A sprite file. A PNG becomes one sprite, called after the file."""
-    entry = machine.files.existing_file(name)
+    machine = request.machine
+    entry = machine.files.existing_file(request.file_name())
     data = machine.files.read(entry)
     if not data.startswith(png.SIGNATURE):
         return data
     stem = entry.name.replace("/", ".").split(".")[0]
-    return file_of(png.as_sprite(machine, sprite_name(stem.encode("latin-1", "replace")), data))
+    name = sprite_name(stem.encode("latin-1", "replace"))
+    return file_of(png.as_sprite(machine, name, data, request.area.header[0]))
 
 
 @operations(2)

@@ -1,13 +1,14 @@
 """PNG pictures as sprites, so that people can draw in their own tools."""
 
 import io
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.palettes import PresentMatcher
-from vdu import FORMATS, MODES, DeepFormat, Mode, Palette, Pixels, colour_word, custom_mode
+from vdu import FORMATS, MEMORY_SIZE, MODES, DeepFormat, Mode, Palette, Pixels, colour_word, custom_mode
 from vdu.sprites import MOST_PIXELS, SpriteFault, editing, palette_bytes, word_of_mode
 
 if TYPE_CHECKING:
@@ -17,11 +18,12 @@ SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _HALF_OPAQUE = 128
 
 
-def as_sprite(machine: Machine, name: bytes, data: bytes) -> bytes:
+def as_sprite(machine: Machine, name: bytes, data: bytes, room: int) -> bytes:
     """A sprite for the present mode, in its nearest colours, and masked where the picture is transparent."""
-    mode, image = machine.vdu.destination_mode, _decode(data)
+    mode = machine.vdu.destination_mode
     if mode.text_only:
         raise SpriteFault.NOT_GRAPHICS("A PNG is loaded in the colours of the present mode.")
+    image = _decode(data, lambda image: 8 * room // mode.format.bits)
     red, green, blue, alpha = np.array(image.convert("RGBA")).transpose(2, 0, 1)
     solid = (alpha >= _HALF_OPAQUE).astype(np.uint8)
     pixels = _nearest(machine, red.astype(np.uint32), green.astype(np.uint32), blue.astype(np.uint32))
@@ -30,7 +32,7 @@ def as_sprite(machine: Machine, name: bytes, data: bytes) -> bytes:
 
 def as_screen(data: bytes, present: Mode) -> bytes:
     """A sprite that is exactly the picture: with its indices and palette, or else of 16M colours."""
-    image = _decode(data)
+    image = _decode(data, lambda image: 8 * MEMORY_SIZE // (1 if image.mode == "P" else 32))
     levels = image.getpalette() if image.mode == "P" else None
     if not levels:
         red, green, blue = np.array(image.convert("RGB"), np.uint32).transpose(2, 0, 1)
@@ -45,16 +47,17 @@ def as_screen(data: bytes, present: Mode) -> bytes:
     return editing.from_pixels(b"", _mode_word(image, bits, present), pixels, palette=palette)
 
 
-def _decode(data: bytes) -> "Image":
+def _decode(data: bytes, most_pixels: Callable[["Image"], int]) -> "Image":
     from PIL.PngImagePlugin import PngImageFile
 
     try:
         image = PngImageFile(io.BytesIO(data))
-        if image.width * image.height > MOST_PIXELS:
-            raise ValueError(f"it has over {MOST_PIXELS:,} pixels")
-        image.load()
+        if fits := image.width * image.height <= min(most_pixels(image), MOST_PIXELS):
+            image.load()
     except (OSError, SyntaxError, ValueError) as error:
         raise SpriteFault.BAD_FILE(f"The PNG cannot be read: {error}.") from None
+    if not fits:
+        raise SpriteFault.NO_ROOM(f"The PNG, of {image.width} by {image.height}, is too large.")
     return image
 
 

@@ -1,13 +1,13 @@
 """One call of OS_SpriteOp: the area and the sprite that its registers name, and the errors that it gives."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Callable
+from typing import TypeVar
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import LONGEST_STRING
 from vdu.sprites import Sprite, SpriteArea, SpriteError, SpriteFault, sprite_name
+
+_Result = TypeVar("_Result")
 
 IN_SYSTEM_AREA, BY_NAME, BY_ADDRESS = 0, 256, 512
 """One of these is added to the reason in R0."""
@@ -24,12 +24,13 @@ _SIGNED_IN_REASONS = {
 }
 
 
-@contextmanager
-def sprite_errors(reason: int = 0) -> Iterator[None]:
+def reporting(work: Callable[["Request"], _Result], request: "Request") -> _Result:
+    """Do some work on sprites, whose errors become the OS's."""
     try:
-        yield
+        return work(request)
     except SpriteError as error:
-        is_signed = error.fault in _ALWAYS_SIGNED or reason in _SIGNED_IN_REASONS.get(error.fault, ())
+        fault = error.fault
+        is_signed = fault in _ALWAYS_SIGNED or request.reason in _SIGNED_IN_REASONS.get(fault, ())
         raise BasicError(error.number, "SpriteExtend: " * is_signed + str(error), hint=error.hint) from None
 
 
@@ -40,7 +41,7 @@ class Request:
         self.machine, self.r = machine, r
         self.reason, self.kind = r[0] & 0xFF, r[0] & ~0xFF
 
-    @cached_property
+    @property
     def area(self) -> SpriteArea:
         if self.kind == IN_SYSTEM_AREA:
             return self.machine.vdu.system_sprites
@@ -48,28 +49,25 @@ class Request:
             raise SpriteFault.NO_AREA("R1 should be the address of a sprite area.")
         return self.machine.vdu.sprite_area(self.machine.memory.view(self.r[1]), self.r[1])
 
-    def text(self, register: int, length: int) -> str:
-        return self.machine.memory.read_string_start(self.r[register], length)
-
     def name(self, register: int = 2) -> bytes:
-        return sprite_name(self.text(register, 12).encode("latin-1"))
+        return sprite_name(bytes(self.machine.memory.view(self.r[register])[:12]))
 
     def address(self, register: int = 2) -> int:
         if self.kind != BY_ADDRESS:
-            return self.area.address_of(self.name(register))
+            return self.area.locate(self.name(register))[0]
         if not self.r[register]:
             raise SpriteFault.MISSING()
         return self.r[register]
 
     def sprite(self, register: int = 2) -> Sprite:
         """One that is given by its address is taken where it lies, whatever R1 holds."""
+        if self.kind != BY_ADDRESS:
+            return self.area.named(self.name(register))
         address = self.address(register)
-        if self.kind == BY_ADDRESS:
-            return Sprite(self.machine.memory.view(address), address)
-        return self.area.sprite(address)
+        return Sprite(self.machine.memory.view(address), address)
 
     def file_name(self) -> str:
-        return self.text(2, LONGEST_STRING)
+        return self.machine.memory.read_string(self.r[2])
 
 
 Operation = Callable[[Request], None]

@@ -112,3 +112,13 @@ def test_the_readmes_picture_is_what_its_key_script_records_and_clears_lines(bbc
             assert (cells == kept_cells).all()
             filled.append(cells[:25, 15:25].any(axis=2).sum())
     assert (np.diff(filled) <= -10).sum() == 5
+
+
+def test_a_picture_of_more_than_256_colours_is_recorded_nearly(bbcrun):
+    name = program(
+        'MODE "X640 Y512 C16M":OFF', "FOR x%=0 TO 639:GCOL x% DIV 3,x% MOD 200,90:LINE 2*x%,0,2*x%,1023:NEXT"
+    )
+    bbcrun("--headless", "--record=a.gif", "--screenshot=a.png", name)
+    with Image.open("a.png") as exact:
+        assert len(exact.getcolors(1000)) > 256
+        assert np.abs(frames("a.gif")[-1][0] - np.array(exact, int)).max() < 24

@@ -107,3 +107,12 @@ def test_any_screen_fits_any_terminal_as_printable_characters(mode, stream, colu
     assert width <= columns
     assert view.cursor is None or (0 <= view.cursor[0] < width and 0 <= view.cursor[1] < height)
     assert Painter(lambda colour: "5;1").paint(view, "", columns, rows).replace("\x1b[", "").isprintable()
+
+
+@settings(max_examples=40)
+@given(st.integers(16, 330), st.integers(32, 500), st.sampled_from(["2", "32K", "16M"]), st.integers(2, 70))
+def test_a_mode_of_any_size_and_depth_is_shown_in_its_colours(pairs, height, colours, rows):
+    scene = 'GCOL 128,255,255,255:CLG:GCOL 0,0,0:CIRCLE FILL 0,0,9:PRINT "a";'
+    view = view_of(f'MODE "X{2 * pairs} Y{height} C{colours}":{scene}', 100, rows)
+    assert len(view.characters) <= rows
+    assert WHITE in view.background
