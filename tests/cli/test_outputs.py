@@ -194,7 +194,8 @@ def test_escape_in_the_window_works_while_nobody_reads(bbcrun, full_pipe, monkey
     escape = pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE, mod=0, scancode=0)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     name = program(*FLOOD)
-    monkeypatch.setattr(pygame.event, "get", lambda: [escape])
+    quiet = iter([[]] * 25)  # The program must get as far as filling the pipe.
+    monkeypatch.setattr(pygame.event, "get", lambda: next(quiet, [escape]))
     status, _, errors = bbcrun("--window", "--time-limit=30", f"--vdu-log=/dev/fd/{full_pipe}", name)
     assert (status, errors[:6], "waiting for its output" in errors) == (1, "Escape", True)
 
