@@ -99,15 +99,18 @@ class Session:
         for note in notes:
             warnings.warn(note, stacklevel=2)
 
-    def run(self, keys: str = "") -> str:
-        """RUN the program, with a key script as its keyboard, and return the text printed."""
-        return self._attempt(self._interpreter.run, keys)
+    def run(self, keys: str = "", *, stop_after: float | None = None) -> str:
+        """RUN the program, with a key script as its keyboard, and return the text printed.
 
-    def execute(self, text: str, keys: str = "") -> str:
+        `stop_after` ends the call normally after that many seconds on the machine's clock.
+        """
+        return self._attempt(self._interpreter.run, keys, stop_after)
+
+    def execute(self, text: str, keys: str = "", *, stop_after: float | None = None) -> str:
         """Take lines as if typed at the prompt, numbered ones and commands too; return the text printed."""
         _, prompt = self._open_parts()
         lines = re.split(r"\r\n?|\n", text)
-        return self._attempt(lambda: prompt.enter_lines(lines if lines[-1] else lines[:-1]), keys)
+        return self._attempt(lambda: prompt.enter_lines(lines if lines[-1] else lines[:-1]), keys, stop_after)
 
     def evaluate(self, expression: str) -> Any:
         """The value of a BASIC expression: an int, a float or a str."""
@@ -172,11 +175,13 @@ class Session:
     def _machine(self) -> Machine:
         return self._interpreter.machine
 
-    def _attempt(self, action: Callable[[], object], keys: str) -> str:
+    def _attempt(self, action: Callable[[], object], keys: str, stop_after: float | None = None) -> str:
+        if stop_after is not None and not stop_after > 0:
+            raise ValueError(f"stop_after must be above 0, not {stop_after}")
         self._machine.keyboard.use_script(keys)
         self._listener.text.clear()
         try:
-            with suppress(Quit), self._machine.running():
+            with suppress(Quit), self._machine.stopping_after(stop_after), self._machine.running():
                 action()
         except BasicError as error:
             error.output = self._listener.text.decode("latin-1")

@@ -31,6 +31,8 @@ class Options(argparse.Namespace):
     speed: float
     seed: int | None
     keys: str | None
+    stop_after: float | None
+    show_errors: bool
     crunched: bool
     lowercase: bool
     root: Path
@@ -104,6 +106,8 @@ def _parser() -> OptionParser:
     add("--speed", type=_speed, default=1.0, metavar="FACTOR", help="run the clock faster or slower")
     add("--seed", type=_seed, metavar="N", help="start RND as RND(-N) would (default: random; headless, 1)")
     add("--keys", metavar="SCRIPT", help="the program's only keyboard, such as '44{idle 30}{stop}'")
+    add("--stop-after", type=_positive, metavar="SECONDS", help="end normally at this time on the clock")
+    add("--show-errors", action="store_true", help="write each error on standard error, trapped or not")
     add("--crunched", action="store_true", help="read keywords inside names")
     add("--lowercase", action="store_true", help="read lower-case keywords")
 

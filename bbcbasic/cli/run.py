@@ -49,6 +49,8 @@ class Run:
         self._interpreter = Interpreter(
             self._machine, seed=seed, crunched=options.crunched, lowercase=options.lowercase
         )
+        if options.show_errors:
+            self._interpreter.state.on_error = self._show_raised
         if options.program is not None:
             say(*(f"bbcrun: {note}" for note in self._load(options.program)))
         self._front_end: FrontEnd = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
@@ -66,6 +68,7 @@ class Run:
                 stack.callback(front_end.printout.flush)
                 stack.enter_context(saving_outputs(self._options, front_end))
                 stack.enter_context(front_end.opened())
+                stack.enter_context(self._machine.stopping_after(self._options.stop_after))
                 status = self._until_left()
         except Quit:
             pass
@@ -202,7 +205,7 @@ class Run:
             front_end.show_error(error)
         if leaves:
             front_end.show()
-            with self._machine.running():
+            with suppress(Quit), self._machine.running():
                 self._machine.sound.wait_for_silence()
             return 1 if failure else 0
         prompt = self._make_prompt()
@@ -247,6 +250,10 @@ class Run:
         finally:
             self._farewell = leave(prompt.unsaved(), self._kept)
         self._front_end.printout.end_line()  # Ctrl-D leaves the terminal's cursor after the >
+
+    def _show_raised(self, error: BasicError) -> None:
+        if not isinstance(error, Halt):
+            self._front_end.tell(f"error {error.number}: {error.message}")
 
     def _copy_report(self, error: BasicError) -> None:
         """The screen may hide a report, and a pipe may take it out of sight."""

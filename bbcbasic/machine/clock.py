@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from bbcbasic.errors import Halt
+from bbcbasic.errors import Halt, Quit
 from bbcbasic.values.integers import wrap
 
 TICK = 10_000
@@ -15,6 +15,8 @@ PACES = {"full": 0.0, "arm2": 1.0, "bbc": 40.0}
 
 _UNIX_EPOCH = 2_208_988_800 * 100  # in centiseconds from 1900
 _VIRTUAL_DATE = _UNIX_EPOCH + 549_547_200 * 100  # noon on 1 June 1987, the Archimedes' first month
+_POLLS_A_TICK = 256  # more than a game makes in a frame, even if it scans every key
+_LEAST_STANDSTILL = 5.0
 _WORTH_A_SLEEP = 2_000
 _CATCH_UP = 20_000  # a paced program that falls further behind than this does not rush to make it up
 
@@ -42,6 +44,8 @@ class Clock:
         self._time_origin = 0
         self._interval_origin = 0
         self._date_origin = _VIRTUAL_DATE
+        self._alarms: dict[Callable[[], None], int] = {}
+        self._polls = 0
 
     def now(self) -> int:
         """Microseconds of machine time since power on. Looking does not move the clock."""
@@ -49,7 +53,38 @@ class Clock:
 
     def skip_to(self, moment: int) -> None:
         """End a wait that has run its time."""
-        self._now = max(self._now, moment)
+        self._move_to(moment)
+
+    def _move_to(self, moment: int) -> None:
+        while (alarm := self.next_alarm) is not None and alarm <= moment:
+            self._now = max(self._now, alarm)
+            self.ring_alarms()
+        if moment > self._now:
+            self._now, self._polls = moment, 0
+
+    def set_alarm(self, action: Callable[[], None], moment: int) -> None:
+        """Call `action` once, at that moment. The real clock does so at the next `ring_alarms`."""
+        self._alarms[action] = moment
+
+    def cancel_alarm(self, action: Callable[[], None]) -> None:
+        self._alarms.pop(action, None)
+
+    @property
+    def next_alarm(self) -> int | None:
+        return min(self._alarms.values()) if self._alarms else None
+
+    def ring_alarms(self) -> None:
+        while (alarm := self.next_alarm) is not None and alarm <= self.now():
+            action = min(self._alarms, key=self._alarms.__getitem__)
+            del self._alarms[action]
+            action()
+
+    def note_poll(self) -> None:
+        """The program has looked at the keyboard. A loop that does nothing else must still reach an alarm."""
+        if self._alarms:
+            self._polls += 1
+            if self._polls >= _POLLS_A_TICK:
+                self.skip_to(self._now + TICK)
 
     def spend(self, microseconds: float) -> None:
         """Take as long as work that took an ARM2 so long."""
@@ -59,13 +94,13 @@ class Clock:
             self._pay(owed)
 
     def _pay(self, microseconds: int) -> None:
-        self._now += microseconds
+        self._move_to(self._now + microseconds)
 
     def centiseconds(self) -> int:
         """The time since power on, as a program reads it."""
         ticks = self._now // TICK
         if not self.paced:
-            self._now += TICK
+            self._move_to(self._now + TICK)
         return ticks
 
     @property
@@ -130,6 +165,10 @@ class RealClock(Clock):
 
     def skip_to(self, moment: int) -> None:
         self._paid_until = max(self._paid_until, moment)
+        self.ring_alarms()
+
+    def note_poll(self) -> None:
+        self.ring_alarms()
 
     def centiseconds(self) -> int:
         return self.now() // TICK
@@ -161,3 +200,37 @@ class TimeLimit:
         if not self.left:
             unit = "second" if self._seconds == 1 else "seconds"
             raise Halt(f"Time limit of {self._seconds:g} {unit} reached")
+
+
+class StopTime:
+    """Ends the run normally, so many of the machine's seconds from now.
+
+    A program that neither waits nor reads the time leaves the virtual clock standing. It is stopped when
+    that has lasted as long in real time as the run had left.
+    """
+
+    def __init__(self, clock: Clock, seconds: float, notice: Callable[[str], None]) -> None:
+        self._clock = clock
+        self._notice = notice
+        self._moment = clock.now() + round(min(seconds, 1e12) * 1e6)
+        self._last_reading = -1
+        self._patience_ends = 0.0
+        clock.set_alarm(self._stop, self._moment)
+
+    def cancel(self) -> None:
+        self._clock.cancel_alarm(self._stop)
+
+    def check_for_standstill(self) -> None:
+        now = self._clock.now()
+        if now != self._last_reading:
+            self._last_reading = now
+            self._patience_ends = time.monotonic() + max(_LEAST_STANDSTILL, (self._moment - now) / 1e6)
+        elif time.monotonic() >= self._patience_ends:
+            self._notice(
+                f"Stopped with the clock standing at {now / 1e6:g} s, so this run may not repeat exactly; "
+                "--pace makes work take time"
+            )
+            self._stop()
+
+    def _stop(self) -> None:
+        raise Quit

@@ -6,10 +6,9 @@ Nothing here waits: Machine does that.
 from collections import deque
 from collections.abc import Callable
 
-from bbcbasic.errors import Quit
 from bbcbasic.machine import keys
 from bbcbasic.machine.clock import TICK, Clock
-from bbcbasic.machine.keyscript import Action, ScriptStep, parse_key_script
+from bbcbasic.machine.keyscript import ScriptPlayer, parse_key_script
 from bbcbasic.machine.settings import Setting
 
 BUFFER_SIZE = 255
@@ -43,7 +42,7 @@ class Keyboard:
         # Pasted text and standard input, which no flush loses, and the codes of keys struck behind them.
         self._stream: deque[str | int] = deque()
         self._stream_ended_in_cr = False
-        self._script: deque[ScriptStep] | None = None
+        self.script: ScriptPlayer | None = None
         self._held: dict[str, tuple[int, ...]] = {}
         self._down_until: dict[int, int] = {}
         self._repeating: tuple[str, int] | None = None
@@ -108,11 +107,11 @@ class Keyboard:
 
     def use_script(self, script: str | None) -> None:
         """Make a key script the program's only keyboard, or with None go back. Raises ValueError."""
-        steps = None if script is None else deque(parse_key_script(script))
+        steps = None if script is None else parse_key_script(script)
         self.release_all()
-        self._script = steps
-        while steps and steps[0].action in (Action.HOLD, Action.RELEASE):
-            self._hold_or_release(steps.popleft())
+        if self.script:
+            self.script.close()
+        self.script = None if steps is None else ScriptPlayer(steps, self, self._clock)
 
     def flush(self) -> None:
         """Empty the buffer. Pasted text, standard input and the script stay: they are yet to be typed."""
@@ -129,7 +128,7 @@ class Keyboard:
 
     @property
     def scripted(self) -> bool:
-        return self._script is not None
+        return self.script is not None
 
     @property
     def waiting(self) -> bool:
@@ -142,6 +141,7 @@ class Keyboard:
         return self._repeat_due if self._repeating else None
 
     def is_down(self, number: int) -> bool:
+        self._clock.note_poll()
         self.shift_tested |= number in _SHIFT_NUMBERS
         if number in self._down_until and self._clock.now() < self._down_until[number]:
             return True
@@ -151,6 +151,7 @@ class Keyboard:
         return any(keys.KEY_NUMBERS[name] in numbers for numbers in self._held.values())
 
     def first_down(self, lowest: int) -> int | None:
+        self._clock.note_poll()
         return min((n for numbers in self._held.values() for n in numbers if n >= lowest), default=None)
 
     def insert(self, code: int) -> bool:
@@ -196,7 +197,7 @@ class Keyboard:
 
     def take(self, *, timed: bool) -> int | None:
         """The program's next character, if one is there."""
-        while (code := self._next_code(timed, self._script)) is not None:
+        while (code := self._next_code(timed, self.script)) is not None:
             character = code if code >= 0 else self._interpret(-code)
             if character is not None:
                 return character if character < 256 else _as_latin_1(character)
@@ -243,7 +244,7 @@ class Keyboard:
         elif not self._settings[Setting.KEYBOARD_DISABLED]:
             (self._stream if self.scripted else self._buffer).append(code)
 
-    def _next_code(self, timed: bool, script: deque[ScriptStep] | None) -> int | None:
+    def _next_code(self, timed: bool, script: ScriptPlayer | None) -> int | None:
         if self.escape_pending:
             return None
         byte = self._read_exec()
@@ -259,12 +260,13 @@ class Keyboard:
 
     def _type_ahead(self) -> None:
         """A program that only looks in the buffer must still find the script's or the stream's next key."""
-        if not self._buffer and (code := self._next_to_be_typed(True, self._script)) is not None:
+        if not self._buffer and (code := self._next_to_be_typed(True, self.script)) is not None:
             self._buffer.append(code)
 
-    def _next_to_be_typed(self, timed: bool, script: deque[ScriptStep] | None) -> int | None:
+    def _next_to_be_typed(self, timed: bool, script: ScriptPlayer | None) -> int | None:
+        self._clock.note_poll()
         if script is not None:
-            code = self._step_through(script, timed)
+            code = script.next_key(timed=timed)
         else:
             item = self._stream.popleft() if self._stream else None
             self.pasting = isinstance(item, str)
@@ -273,24 +275,6 @@ class Keyboard:
             self.signal_escape()
             return None
         return code
-
-    def _step_through(self, script: deque[ScriptStep], timed: bool) -> int | None:
-        while script:
-            step = script.popleft()
-            if step.action is Action.KEY:
-                return step.number
-            if step.action is Action.STOP:
-                raise Quit
-            if step.action is not Action.IDLE:
-                self._hold_or_release(step)
-            elif timed and step.number:
-                if step.number > 1:
-                    script.appendleft(ScriptStep(Action.IDLE, step.number - 1))
-                return None
-        return None
-
-    def _hold_or_release(self, step: ScriptStep) -> None:
-        (self.hold if step.action is Action.HOLD else self.key_up)(step.key)
 
     def _interpret(self, code: int) -> int | None:
         """The character that a special key gives, under *FX 4 and *FX 221 to 228."""

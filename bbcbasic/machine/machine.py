@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from bbcbasic.errors import Fault
 from bbcbasic.machine import keys
 from bbcbasic.machine.calls import CallTable, Registers
-from bbcbasic.machine.clock import FRAME, Clock, TimeLimit
+from bbcbasic.machine.clock import FRAME, Clock, StopTime, TimeLimit
 from bbcbasic.machine.filing.files import Files, FilingHooks
 from bbcbasic.machine.filing.quota import DEFAULT_QUOTA
 from bbcbasic.machine.filing.volume import Volume
@@ -71,6 +71,7 @@ class Machine:
         self._runs = 0
         self._escape_deadline: float | None = None
         self._limit: TimeLimit | None = None
+        self._stop: StopTime | None = None
         self._text_is_hidden = False
 
         self.settings = default_settings()
@@ -139,9 +140,20 @@ class Machine:
             if self._runs == 1:
                 if self.time_limit is not None:
                     self._limit = TimeLimit(self.time_limit)
-                if self._limit or self.host.live:
+                if self._limit or self._stop or self.host.live:
                     stack.enter_context(self.host.ticking(self._ask_for_attention))
             yield
+
+    @contextmanager
+    def stopping_after(self, seconds: float | None) -> Iterator[None]:
+        """Surround runs, to raise Quit when the machine's clock has gone on that far."""
+        self._stop = None if seconds is None else StopTime(self.clock, seconds, self.host.notice)
+        try:
+            yield
+        finally:
+            if self._stop:
+                self._stop.cancel()
+            self._stop = None
 
     def _end_run(self, outer_language: Language | None) -> None:
         self.language = outer_language
@@ -168,7 +180,7 @@ class Machine:
         self.sound.catch_up()
         self.host.refresh()
         self.keyboard.auto_repeat()
-        self._check_time_limit()
+        self._check_deadlines()
 
     def serve_if_asked(self) -> None:
         """All of `attend` but Escape, which stays pending."""
@@ -185,9 +197,12 @@ class Machine:
             if not grace or time.monotonic() >= self._escape_deadline:
                 self.raise_escape()
 
-    def _check_time_limit(self) -> None:
+    def _check_deadlines(self) -> None:
         if self._limit:
             self._limit.check()
+        self.clock.ring_alarms()
+        if self._stop:
+            self._stop.check_for_standstill()
 
     def raise_escape(self) -> None:
         if self.acknowledge_escape():
@@ -236,21 +251,25 @@ class Machine:
 
     def pause(self, until: int | None, *, for_key: bool = False) -> bool:
         """Wait for an event, or for the clock to reach `until`. Says whether it has."""
-        self._check_time_limit()
+        self._check_deadlines()
         self.sound.catch_up()
         wait = self.host.wait_for_key if for_key else self.host.wait
-        wait(self._seconds_to_sleep(until))
-        if until is None or not (self.clock.virtual or self.clock.now() >= until):
+        alarm = self.clock.next_alarm
+        end = until if alarm is None or until is None else min(until, alarm)
+        wait(self._seconds_to_sleep(end))
+        if end is None or not (self.clock.virtual or self.clock.now() >= end):
             return False
-        self.clock.skip_to(until)
-        return True
+        self.clock.skip_to(end)
+        return end == until
 
     def _seconds_to_sleep(self, until: int | None) -> float | None:
         clock = self.clock
         if clock.virtual and until is not None:
             return 0
-        moments = [moment for moment in (until, self.keyboard.repeat_due) if moment is not None]
-        limits = [max(0, moment - clock.now()) / clock.speed / 1e6 for moment in moments]
+        moments = until, self.keyboard.repeat_due, clock.next_alarm
+        limits = [
+            max(0, moment - clock.now()) / clock.speed / 1e6 for moment in moments if moment is not None
+        ]
         if self.sound.streaming:
             limits.append(FRAME / 1e6)
         if self._limit:

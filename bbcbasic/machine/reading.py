@@ -38,8 +38,13 @@ def input_line(machine: Machine) -> str:
     return line or ""
 
 
-def read_character(machine: Machine, centiseconds: int | None = None) -> int | None:
-    """The program's next character; None when the time is up, or Escape is pending."""
+def read_character(
+    machine: Machine, centiseconds: int | None = None, at_end: int | None = None
+) -> int | None:
+    """The program's next character; None when the time is up, or Escape is pending.
+
+    `at_end` is what to give if input has ended.
+    """
     keyboard = machine.keyboard
     machine.vdu.start_page()
     timed = centiseconds is not None
@@ -51,11 +56,26 @@ def read_character(machine: Machine, centiseconds: int | None = None) -> int | N
     while character is None and not keyboard.escape_pending and not time_is_up:
         more_may_come = _more_may_be_typed(machine) and not keyboard.scripted
         if not timed and not more_may_come:
-            raise Halt("End of input", hint="The program is waiting for a key, and no more will come.")
-        time_is_up = machine.pause(deadline, for_key=more_may_come)
-        if more_may_come:
+            if at_end is not None:
+                return at_end
+            _wait_for_alarm(machine)
             character = keyboard.take(timed=timed)
+            continue
+        script_was_waiting = keyboard.script and keyboard.script.is_waiting
+        time_is_up = machine.pause(deadline, for_key=more_may_come)
+        if more_may_come or (script_was_waiting and not time_is_up):
+            character = keyboard.take(timed=timed)
+    if keyboard.script:
+        keyboard.script.start_any_wait()  # an {idle} is over only now
     return character
+
+
+def _wait_for_alarm(machine: Machine) -> None:
+    """Nobody is typing, so only the end of a script's wait, or of the run, can end a read."""
+    alarm = machine.clock.next_alarm
+    if alarm is None:
+        raise Halt("End of input", hint="The program is waiting for a key, and no more will come.")
+    machine.pause(alarm)
 
 
 def _poll(machine: Machine) -> int | None:
@@ -98,12 +118,8 @@ def read_line(
     """A line, echoed as it is typed, or as `mask` if that is given. None if Escape ends it."""
     line = bytearray()
     while True:
-        try:
-            key = read_character(machine)
-        except Halt:
-            if not line or machine.keyboard.scripted or _more_may_be_typed(machine):
-                raise
-            key = RETURN  # the last line of standard input need not end in a newline
+        # The last line of standard input need not end in a newline.
+        key = read_character(machine, at_end=RETURN if line and not machine.keyboard.scripted else None)
         if key is None:
             return None
         if key in (RETURN, _LINE_FEED):
