@@ -20,7 +20,7 @@ Descriptor: TypeAlias = Annotated[int, "array"]
 Buffer: TypeAlias = bytearray | memoryview
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_WORD = Struct("<i")
+_WORD, _WIDE, _REAL = Struct("<i"), Struct("<q"), Struct("<d")
 
 
 def in_python(function: Function) -> Function:
@@ -30,6 +30,16 @@ def in_python(function: Function) -> Function:
 
 
 # A back end has its own version of each of these.
+
+
+def bits(number: float) -> Wide:
+    word: int = _WIDE.unpack(_REAL.pack(number))[0]
+    return word
+
+
+def from_bits(word: Wide) -> float:
+    number: float = _REAL.unpack(_WIDE.pack(word))[0]
+    return number
 
 
 def read_word(buffer: Buffer, address: int) -> int:
@@ -45,5 +55,11 @@ def read_text(buffer: Buffer, address: int, length: int) -> str:
     return str(buffer[address : address + length], "latin-1")
 
 
+def view_text(cells: memoryview, address: int, length: int) -> str:
+    """As `read_text`, but native code makes no copy, so the string changes if the cells do."""
+    return read_text(cells, address, length)
+
+
 def write_text(buffer: Buffer, address: int, text: str) -> None:
+    """Among the cells, native code may write on to the end of the last one."""
     buffer[address : address + len(text)] = text.encode("latin-1")

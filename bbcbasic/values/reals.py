@@ -1,104 +1,79 @@
-"""Five-byte reals: a 32-bit mantissa, held exactly in a Python float and rounded as the machine rounds.
+"""Five-byte reals: a 32-bit mantissa, held exactly in a double and rounded as the machine rounds.
 
-Rounding is done by adding a `shift` so large that the sum has no room for the spare bits, and taking
-it away again. If the shift's own last bit is odd, the double's ties-to-even become ties-to-odd.
-
-The double's own rounding misleads only when it lands exactly on the boundary between two answers.
-Each operation has a quick path that stays clear of that, and otherwise finds the part that was lost.
+A double has 21 bits to spare, so rounding is a sum and a mask on its bits. The double's own rounding misleads only
+when it lands exactly on the boundary between two answers. Each operation then finds the part that was lost.
 """
 
 import math
-from math import copysign, sqrt, ulp
+from math import sqrt
 
 from bbcbasic.errors import Fault
+from bbcbasic.native import Wide, bits, from_bits
 
-TOO_BIG = 2.0**127
-"""The first magnitude that overflows."""
-TOO_SMALL = 2.0**-129
+LAST_PLACE = 2**21
+"""A real's last place, in those of a double."""
+
+_HALF = LAST_PLACE // 2
+_SPARE = LAST_PLACE - 1
+_MAGNITUDE = 2**63 - 1
+_EXPONENT = 0x7FF << 52
+_TOO_BIG = bits(2.0**127)
+_TOO_SMALL = bits(2.0**-129)
 """This magnitude would be stored as all zeros, so it and anything less is zero."""
-
-# Multiples of a double's last place, ulp(x):
-LAST_PLACE = 2.0**21
-"""The last place of a real of that size."""
-NEAR = 2.0**31
-"""An operand at least this big loses nothing in a sum of that size."""
-NEXT_EXPONENT = 2.0**53
-"""The power of two above x."""
-ODD_SHIFT = LAST_PLACE * (1.5 * 2**52 + 1)
-
-SCALED_SHIFT = LAST_PLACE * (1 - 2.0**-53)
-"""x times this is a shift found without ulp(), and is odd whenever x is a tie.
-
-So `shift + x - x` gives the shift back only if x is no tie and the rounding was sound.
-"""
-
+_EXACT_GAP = 20 << 52
+"""A double holds the whole sum of two reals whose exponents differ by no more."""
+_IGNORED_GAP = 32 << 52
 _SIGN = 0x80000000
+
+
+def _truncated(word: Wide) -> float:
+    """The real that a double's leading bits make, after overflow and underflow."""
+    size = word & _MAGNITUDE - _SPARE
+    if size >= _TOO_BIG:
+        raise Fault.NUMBER_TOO_BIG()
+    return from_bits(word & -LAST_PLACE if size > _TOO_SMALL else 0)
+
+
+def _to_odd(word: Wide) -> Wide:
+    """What to add so that truncating gives the nearest real, or on a tie the odd one."""
+    return _HALF - (word >> 21 & 1)
 
 
 def in_range(value: float) -> float:
     """Apply overflow and underflow to a value that is already rounded."""
-    if value > TOO_SMALL:
-        if value < TOO_BIG:
-            return value
-    elif value > -TOO_BIG:
-        return value if value < -TOO_SMALL else 0.0
-    raise Fault.NUMBER_TOO_BIG()
+    return _truncated(bits(value))
 
 
 def nearest(value: float, lost: float = 0.0) -> float:
-    """The real nearest to `value + lost`, where `lost` is too small to show. A tie goes to odd."""
-    step = ulp(value)
-    shift = step * ODD_SHIFT
-    rounded = value + shift - shift
-    if lost != 0.0 and abs(value - rounded) == step * LAST_PLACE / 2:
-        rounded = value + copysign(step * LAST_PLACE / 2, lost)
-    return in_range(rounded)
+    """The real nearest to `value + lost`, where `lost` is too small to show."""
+    word = bits(value)
+    if lost == 0.0:
+        return _truncated(word + _to_odd(word))
+    return _truncated(word + _HALF - ((lost < 0.0) != (value < 0.0)))
 
 
 def add(a: float, b: float) -> float:
     """The nearest real, except that a difference which keeps the larger side's exponent is truncated."""
-    total = a + b
-    step = ulp(total)
-    shift = step * ODD_SHIFT
-    rounded = total + shift - shift
-    near = step * NEAR
-    if a >= near:
-        if b >= near:
-            return rounded if rounded < TOO_BIG else in_range(rounded)
-        positive = a
-        negative = b
-    else:
-        positive = b
-        negative = a
-    if negative > -near:
-        return _add_far_apart(a, b)
-    if positive < near:
-        return in_range(rounded) if positive <= -near else _add_far_apart(a, b)
-    if total > TOO_SMALL:
-        truncated = rounded > total and positive < step * NEXT_EXPONENT
-        return rounded - step * LAST_PLACE if truncated else rounded
-    if total < -TOO_SMALL:
-        truncated = rounded < total and -negative < step * NEXT_EXPONENT
-        return rounded + step * LAST_PLACE if truncated else rounded
-    return 0.0
+    gap = (bits(a) & _EXPONENT) - (bits(b) & _EXPONENT)
+    if (abs(gap) > _EXACT_GAP) & (a * b != 0.0):
+        return _add_far_apart(a, b) if gap > 0 else _add_far_apart(b, a)
+    word = bits(a + b)
+    keeps_exponent = word & _EXPONENT == (bits(b) & _EXPONENT) + max(gap, 0)
+    half = _to_odd(word)
+    return _truncated(word + (0 if keeps_exponent & (a * b < 0.0) else half))
 
 
-def _add_far_apart(a: float, b: float) -> float:
+def _add_far_apart(larger: float, smaller: float) -> float:
     """The same rule where the double may lose some of the smaller side, which if tiny is ignored."""
-    if a * a < b * b:
-        return _add_far_apart(b, a)
-    step = ulp(a)
-    if abs(b) < step * (LAST_PLACE / 2):
-        return a
-    # The first sum is exact, so there is only the one rounding, at a's last place.
-    shift = step * ODD_SHIFT
-    total = a + shift + b - shift
-    if a * b < 0.0 and (total - a - b) * a > 0.0:
-        total -= copysign(step * LAST_PLACE, a)
-    if ulp(total) == step:
-        return total
-    total = a + b
-    return nearest(total, b - (total - a))
+    exponent = bits(larger) & _EXPONENT
+    if exponent - (bits(smaller) & _EXPONENT) > _IGNORED_GAP:
+        return larger
+    total = larger + smaller
+    lost = smaller - (total - larger)
+    word = bits(total) - (lost * total < 0.0)  # If the double was rounded up, the one before it.
+    if larger * smaller < 0.0 and word & _EXPONENT == exponent:
+        return _truncated(word)
+    return nearest(total, lost)
 
 
 def subtract(a: float, b: float) -> float:
@@ -113,36 +88,31 @@ def _lost_in_product(a: float, b: float) -> float:
 
 
 def multiply(a: float, b: float) -> float:
-    product = a * b
-    shift = product * SCALED_SHIFT
-    shifted = shift + product
-    if shifted - product != shift:
-        return nearest(product, _lost_in_product(a, b))
-    rounded = shifted - shift
-    if (rounded > TOO_SMALL and rounded < TOO_BIG) or (rounded < -TOO_SMALL and rounded > -TOO_BIG):
-        return rounded
-    return in_range(rounded)
+    word = bits(a * b)
+    if word & _SPARE == _HALF:
+        return _product_beside_tie(a, b)
+    return _truncated(word + _HALF)
+
+
+def _product_beside_tie(a: float, b: float) -> float:
+    return nearest(a * b, _lost_in_product(a, b))
 
 
 def divide(a: float, b: float) -> float:
     if b == 0.0:
         raise Fault.DIVISION_BY_ZERO()
     quotient = a / b
-    shift = quotient * SCALED_SHIFT
-    shifted = shift + quotient
-    if shifted - quotient != shift:
+    if bits(quotient) & _SPARE == _HALF:
         return nearest(quotient, (a - b * quotient - _lost_in_product(b, quotient)) / b)
-    return in_range(shifted - shift)
+    return _truncated(bits(quotient) + _HALF)
 
 
 def square_root(a: float) -> float:
     """The real nearest to the root of a real that is not negative."""
     root = sqrt(a)
-    shift = root * SCALED_SHIFT
-    shifted = shift + root
-    if shifted - root != shift:
+    if bits(root) & _SPARE == _HALF:
         return nearest(root, a - root * root - _lost_in_product(root, root))
-    return shifted - shift
+    return _truncated(bits(root) + _HALF)
 
 
 def negate(a: float) -> float:
@@ -152,21 +122,21 @@ def negate(a: float) -> float:
 
 def to_integer(a: float) -> int:
     """Truncate towards zero."""
-    if a < 2147483648.0 and a > -2147483649.0:
-        return math.trunc(a)
-    raise Fault.NUMBER_TOO_BIG()
+    if not -2147483649.0 < a < 2147483648.0:
+        raise Fault.NUMBER_TOO_BIG()
+    return math.trunc(a)
 
 
 def floor(a: float) -> int:
     """INT, which unlike an assignment refuses -2^31."""
-    if a < 2147483648.0 and a > -2147483648.0:
-        return math.floor(a)
-    raise Fault.NUMBER_TOO_BIG()
+    if abs(a) >= 2147483648.0:
+        raise Fault.NUMBER_TOO_BIG()
+    return math.floor(a)
 
 
 def exponent_of(a: float) -> int:
     """The n for which a is f x 2^n, with f from a half up to 1."""
-    return math.frexp(a)[1]
+    return ((bits(a) & _EXPONENT) >> 52) - 1022
 
 
 def exponent_byte(a: float) -> int:
@@ -175,8 +145,7 @@ def exponent_byte(a: float) -> int:
 
 def mantissa_word(a: float) -> int:
     """The mantissa, with the sign in place of its top bit."""
-    mantissa = math.trunc(math.ldexp(abs(a), 32 - exponent_of(a)))
-    return mantissa - _SIGN if a > 0.0 else mantissa
+    return bits(a) >> 21 & _SIGN - 1 | (_SIGN if a < 0.0 else 0)
 
 
 def from_parts(exponent: int, word: int) -> float:

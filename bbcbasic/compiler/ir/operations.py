@@ -47,7 +47,7 @@ ANYTHING = CHANGES | DISTURBS
 class Operation:
     """One row. A method stands for that of the running BASIC's instance of its class."""
 
-    __slots__ = ("disturbs", "effects", "folds", "function", "raises", "result")
+    __slots__ = ("disturbs", "effects", "folds", "function", "raises", "result", "writes")
 
     def __init__(self, function: Callable[..., Any], effects: Effect) -> None:
         self.function = function
@@ -56,6 +56,7 @@ class Operation:
         self.folds = effects in (PURE, RAISES)
         """Given constants, it can be done while compiling."""
         self.raises = RAISES in effects
+        self.writes = WRITES in effects
         self.disturbs = DISTURBS in effects
 
 

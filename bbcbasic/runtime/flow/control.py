@@ -36,6 +36,15 @@ LINK = 0xFFFFFFFF
 NOWHERE = 0
 """In place of a label: the loop is over, or there is no handler."""
 
+_NOT_IN = {
+    FOR: Fault.NOT_IN_FOR,
+    REPEAT: Fault.NOT_IN_REPEAT,
+    WHILE: Fault.NOT_IN_WHILE,
+    FN: Fault.NOT_IN_FUNCTION,
+    PROC: Fault.NOT_IN_PROCEDURE,
+    GOSUB: Fault.NOT_IN_SUBROUTINE,
+}
+
 
 def frame_size(tag: Wide) -> int:
     return tag >> _SIZE_SHIFT & 0xFFFF
@@ -76,6 +85,12 @@ class ControlStack:
             self._discard()
         return cells[STACK_TOP]
 
+    def _find_loop(self, kind: int) -> Cell:
+        top = self._uncover(kind)
+        if self._cells[top] & KIND != kind:
+            _not_in(kind)
+        return top
+
     def _discard(self) -> None:
         cells = self._cells
         tag = cells[cells[STACK_TOP]]
@@ -108,29 +123,36 @@ class ControlStack:
         if cells[top] & KIND != FOR or (wanted != 0 and cells[top - 1] != wanted):
             top = self._find_for(wanted)
         counter = cells[top - 1]
-        cell = counter >> references.KIND_BITS
         if counter & references.KIND == references.INTEGER:
-            whole = cells[cell] + cells[top - 2]
-            if whole == wrap(whole):
-                cells[cell] = whole
-            again = whole <= cells[top - 3] if cells[top - 2] > 0 else whole >= cells[top - 3]
-        elif counter & references.KIND == references.REAL:
-            real = reals.add(self._reals[cell], self._reals[top - 2])
-            self._reals[cell] = real
-            again = (
-                real <= self._reals[top - 3] if self._reals[top - 2] > 0.0 else real >= self._reals[top - 3]
-            )
+            step = cells[top - 2]
+            limit = cells[top - 3]
+            count = cells[counter >> references.KIND_BITS] + step
+            if count == wrap(count):
+                cells[counter >> references.KIND_BITS] = count
+            again = count <= limit if step > 0 else count >= limit
         else:
-            again = self._count_in_memory(top)
+            again = (
+                self._count_real(top)
+                if counter & references.KIND == references.REAL
+                else self._count_in_memory(top)
+            )
         if again:
             return cells[top] >> _NUMBER_SHIFT
         cells[STACK_TOP] = top - 4
         return NOWHERE
 
+    def _count_real(self, top: Cell) -> bool:
+        cell = self._cells[top - 1] >> references.KIND_BITS
+        step = self._reals[top - 2]
+        limit = self._reals[top - 3]
+        count = reals.add(self._reals[cell], step)
+        self._reals[cell] = count
+        return count <= limit if step > 0.0 else count >= limit
+
     def _find_for(self, wanted: Wide) -> Cell:
         """A named NEXT discards nothing but other FORs."""
         cells = self._cells
-        top = cells[STACK_TOP] if wanted else self._uncover(FOR)
+        top = cells[STACK_TOP] if wanted else self._find_loop(FOR)
         if cells[top] & KIND != FOR:
             raise Fault.NOT_IN_FOR()
         while wanted != 0 and cells[top - 1] != wanted:
@@ -161,9 +183,7 @@ class ControlStack:
         cells = self._cells
         top = cells[STACK_TOP]
         if cells[top] & KIND != REPEAT:
-            top = self._uncover(REPEAT)
-            if cells[top] & KIND != REPEAT:
-                raise Fault.NOT_IN_REPEAT()
+            top = self._find_loop(REPEAT)
         if done:
             cells[STACK_TOP] = top - 1
             return NOWHERE
@@ -178,9 +198,7 @@ class ControlStack:
         cells = self._cells
         top = cells[STACK_TOP]
         if cells[top] & KIND != WHILE:
-            top = self._uncover(WHILE)
-            if cells[top] & KIND != WHILE:
-                raise Fault.NOT_IN_WHILE()
+            top = self._find_loop(WHILE)
         return cells[top - 1]
 
     def endwhile(self, again: bool) -> Label:
@@ -321,4 +339,4 @@ def check_step(step: float) -> None:
 
 @in_python
 def _not_in(kind: int) -> None:
-    raise {FN: Fault.NOT_IN_FUNCTION, PROC: Fault.NOT_IN_PROCEDURE, GOSUB: Fault.NOT_IN_SUBROUTINE}[kind]()
+    raise _NOT_IN[kind]()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bbcbasic.errors import Fault
-from bbcbasic.native import Cell, in_python, read_text, write_text
+from bbcbasic.native import Cell, in_python, read_text, view_text, write_text
 from bbcbasic.runtime.storage.cells import CELL_BYTES, FREE_BYTES, FREE_STRINGS, STRING_BYTES, Cells
 
 _UNCARVED = FREE_STRINGS.start
@@ -27,24 +27,35 @@ class StringHeap:
         string = self._cells[cell]
         return read_text(self._bytes, string >> 8, string & 0xFF)
 
+    def view(self, cell: Cell) -> str:
+        """The string, for use before anything is next written."""
+        string = self._cells[cell]
+        return view_text(self._bytes, string >> 8, string & 0xFF)
+
     def store(self, cell: Cell, text: str) -> None:
         cells = self._cells
-        address = cells[cell] >> 8
-        old_length = cells[cell] & 0xFF
-        total = cells[STRING_BYTES] + len(text) - old_length
-        if total > cells[FREE_BYTES] and len(text) > old_length:
+        old = cells[cell]
+        growth = len(text) - (old & 0xFF)
+        if (cells[STRING_BYTES] + growth > cells[FREE_BYTES]) & (growth > 0):
             self._no_room()
-        old_size = _size_class(old_length)
+        if len(text) - 1 | 7 == (old & 0xFF) - 1 | 7:
+            write_text(self._bytes, old >> 8, text)
+            cells[cell] = old + growth
+        else:
+            self._resize(cell, text)
+        cells[STRING_BYTES] += growth
+
+    def _resize(self, cell: Cell, text: str) -> None:
+        cells = self._cells
+        old_address = cells[cell] >> 8
+        old_size = _size_class(cells[cell] & 0xFF)
         size = _size_class(len(text))
-        if size != old_size:
-            block = self._take(size) if size else 0
-            if old_size:
-                cells[address >> 3] = cells[FREE_STRINGS.start + old_size]
-                cells[FREE_STRINGS.start + old_size] = address
-            address = block
+        address = old_address if size == old_size else self._take(size) if size else 0
         write_text(self._bytes, address, text)
         cells[cell] = address << 8 | len(text)
-        cells[STRING_BYTES] = total
+        if old_size != size and old_size != 0:
+            cells[old_address >> 3] = cells[FREE_STRINGS.start + old_size]
+            cells[FREE_STRINGS.start + old_size] = old_address
 
     def empty(self, area: range) -> None:
         """Make each of these cells the empty string."""

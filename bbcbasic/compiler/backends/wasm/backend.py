@@ -8,7 +8,7 @@ from bbcbasic.compiler.backends.wasm.call_outs import CallOuts
 from bbcbasic.compiler.backends.wasm.encoding import NO_VALUE, Routine
 from bbcbasic.compiler.backends.wasm.modules import TABLE_SIZE, Linker
 from bbcbasic.compiler.backends.wasm.regions import SLOT_SHIFT, write_region
-from bbcbasic.compiler.backends.wasm.routines import Routines
+from bbcbasic.compiler.backends.wasm.routines import SMALL, Routines
 from bbcbasic.compiler.backends.wasm.wasmtime import Engine
 from bbcbasic.compiler.ir.blocks import Block, walk
 from bbcbasic.native import Label
@@ -19,6 +19,8 @@ _FULL_TANK = 10_000
 """Jumps between looks for Escape. They take from 20 microseconds to a few hundredths of a second."""
 _REGION_SIZE = 600
 """In instructions. The time to compile a function grows faster than its size."""
+_FEW_REGIONS, _LARGE = 2, 220
+"""Where there is little to compile, time is spent on putting even large routines in line."""
 _LARGEST_BLOCK = 1300
 """Even if each instruction made three of the longest strings, they would all fit in the ring."""
 
@@ -78,8 +80,12 @@ class _Generation:
         first, self._next_slot = self._next_slot, self._next_slot + len(regions)
         if self._next_slot > TABLE_SIZE or not regions:
             return {}
+        in_line = _LARGE if len(regions) <= _FEW_REGIONS else SMALL
         try:
-            roots = [write_region(self._routines, region, slot) for slot, region in enumerate(regions, first)]
+            roots = [
+                write_region(self._routines, region, slot, in_line)
+                for slot, region in enumerate(regions, first)
+            ]
         except Full:
             self._next_slot = TABLE_SIZE
             return {}

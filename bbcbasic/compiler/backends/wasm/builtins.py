@@ -3,14 +3,12 @@
 They are only ever translated. Those that do no more than name a value's bits are single instructions there.
 """
 
-import struct
 from math import trunc
 
 from bbcbasic.compiler.backends.wasm.representation import ADDRESS_SHIFT, LENGTH, TAG_BITS, string_at
-from bbcbasic.native import Buffer, Wide, read_text
+from bbcbasic.native import Buffer, Wide, from_bits, read_text
 from bbcbasic.runtime.storage.cells import CELL_BYTES, LITERALS, SCRATCH, SCRATCH_NEXT, Cells
 
-_EXPONENT = 0x7FF << 52
 _BIAS = 1023
 _CHARACTERS = LITERALS.start * CELL_BYTES
 """The first literal is every character in order."""
@@ -18,15 +16,6 @@ _CHARACTERS = LITERALS.start * CELL_BYTES
 
 class Full(Exception):
     """There is no room for more native code."""
-
-
-def bits(number: float) -> Wide:
-    return int.from_bytes(struct.pack("<d", number), "little", signed=True)
-
-
-def from_bits(word: Wide) -> float:
-    number: float = struct.unpack("<d", word.to_bytes(8, "little", signed=True))[0]
-    return number
 
 
 def handle(text: str) -> Wide:
@@ -45,19 +34,11 @@ def write_eight(buffer: Buffer, address: int, word: Wide) -> None:
     buffer[address : address + 8] = word.to_bytes(8, "little", signed=True)
 
 
-# Numbers. None is ever so small as to be denormal.
-
-
-def ulp(number: float) -> float:
-    return from_bits(bits(number) & _EXPONENT) * 2.0**-52
+# Numbers
 
 
 def ldexp(number: float, power: int) -> float:
     return number * from_bits(power + _BIAS << 52)
-
-
-def exponent_of(number: float) -> int:
-    return ((bits(number) & _EXPONENT) >> 52) - _BIAS + 1 if number != 0.0 else 0
 
 
 def whole_abs(number: int) -> int:
@@ -83,6 +64,10 @@ def _address(text: str) -> int:
     return handle(text) >> ADDRESS_SHIFT
 
 
+def view(cells: memoryview, address: int, count: int) -> str:
+    return _text(address, count)
+
+
 def _text(address: int, count: int) -> str:
     return from_handle(string_at(address, count))
 
@@ -98,17 +83,7 @@ def cut(text: str, start: int, stop: int) -> str:
 
 
 def _within(index: int, count: int) -> int:
-    return max(index + count, 0) if index < 0 else min(index, count)
-
-
-def _copy(target: Buffer, to: int, source: Buffer, start: int, count: int) -> None:
-    if count < 8:
-        for offset in range(count):
-            target[to + offset] = source[start + offset]
-        return
-    for eighth in range(count - 1 >> 3):
-        write_eight(target, to + 8 * eighth, read_eight(source, start + 8 * eighth))
-    write_eight(target, to + count - 8, read_eight(source, start + count - 8))
+    return min(max(index + count if index < 0 else index, 0), count)
 
 
 class Strings:
@@ -146,18 +121,27 @@ class Strings:
 
     def _reserve(self, count: int) -> int:
         address = self._cells[SCRATCH_NEXT]
-        if address + count > SCRATCH.stop * CELL_BYTES:
+        if address + count > (SCRATCH.stop - 1) * CELL_BYTES:
             address = SCRATCH.start * CELL_BYTES
         self._cells[SCRATCH_NEXT] = address + count
         return address
 
+    def _copy(self, target: Buffer, to: int, source: Buffer, start: int, count: int) -> None:
+        """Only the cells may be overrun. Where the two overlap, the source is the higher."""
+        eighths = count + 7 >> 3 if target is source else count >> 3
+        for eighth in range(eighths):
+            write_eight(target, to + 8 * eighth, read_eight(source, start + 8 * eighth))
+        if target is not source:
+            for offset in range(8 * eighths, count):
+                target[to + offset] = source[start + offset]
+
     def read(self, buffer: Buffer, address: int, count: int) -> str:
         copy = self._reserve(count)
-        _copy(self._bytes, copy, buffer, address, count)
+        self._copy(self._bytes, copy, buffer, address, count)
         return _text(copy, count)
 
     def write(self, buffer: Buffer, address: int, text: str) -> None:
-        _copy(buffer, address, self._bytes, _address(text), len(text))
+        self._copy(buffer, address, self._bytes, _address(text), len(text))
 
     def join(self, a: str, b: str) -> str:
         address = self._reserve(len(a) + len(b))
@@ -185,7 +169,8 @@ class Strings:
 
     def find(self, text: str, wanted: str, start: int) -> int:
         for offset in range(start, len(text) - len(wanted) + 1):
-            if self.order(_text(_address(text) + offset, len(wanted)), wanted) == 0:
+            here = _text(_address(text) + offset, len(wanted))
+            if (len(wanted) == 0 or ord(here) == ord(wanted)) and self.order(here, wanted) == 0:
                 return offset
         return -1
 

@@ -6,15 +6,16 @@ With no fuel or no entry point, the label is handed back to the dispatcher.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from bbcbasic.compiler.backends.wasm import encoding as w
 from bbcbasic.compiler.backends.wasm.call_outs import load_cell, store_cell
 from bbcbasic.compiler.backends.wasm.encoding import Code, Local, Routine
 from bbcbasic.compiler.backends.wasm.modules import REGION_TYPE
-from bbcbasic.compiler.backends.wasm.representation import VALUE_TYPE, Computed, Known, Operand
+from bbcbasic.compiler.backends.wasm.representation import TAGGED, VALUE_TYPE, Computed, Known, Operand
 from bbcbasic.compiler.backends.wasm.routines import Routines
 from bbcbasic.compiler.ir import operations as op
-from bbcbasic.compiler.ir.blocks import Block, Constant, Instruction, Step, Value, When
+from bbcbasic.compiler.ir.blocks import Block, Constant, Instruction, Step, Value, When, walk
 from bbcbasic.compiler.ir.types import TRUTH, WIDE
 from bbcbasic.runtime.storage.cells import CELL_BYTES, ENTRY_POINTS, FAULT_ADDRESS, FUEL
 
@@ -24,7 +25,7 @@ _LOADS = op.LOAD_INTEGER, op.LOAD_REAL, op.LOAD_ARRAY
 _STORES = op.STORE_INTEGER, op.STORE_REAL, op.STORE_ARRAY
 
 
-def write_region(routines: Routines, blocks: Sequence[Block], slot: int) -> Routine:
+def write_region(routines: Routines, blocks: Sequence[Block], slot: int, in_line: int = 0) -> Routine:
     """With no blocks, it only finds the region that has the label."""
     label, entry = Local(w.I64), Local(w.I64)
     hand_back: Code = [w.IF + w.NO_VALUE, w.LOCAL_GET, label, w.RETURN + w.END]
@@ -50,19 +51,39 @@ def write_region(routines: Routines, blocks: Sequence[Block], slot: int) -> Rout
             w.I32_WRAP_I64 + w.BR_TABLE + w.unsigned(len(blocks) - 1),
             *map(w.unsigned, range(len(blocks))),
         )
-        writer = _BlockWriter(routines, code, label, positions)
+        writer = _BlockWriter(routines, code, label, positions, in_line)
         for block in blocks:
             code.append(w.END)
             writer.write(block)
     return Routine([label], w.I64, [*code, w.END + w.UNREACHABLE])
 
 
+def _holds_strings_through_writes(block: Block) -> bool:
+    """If not, a variable's characters can be used where they lie."""
+    made: list[Value] = []
+    endangered: set[Value] = set()
+    for instruction in walk(block.code):
+        if not endangered.isdisjoint(instruction.operands):
+            return True
+        if isinstance(instruction, Step):
+            if instruction.operation.writes:
+                endangered.update(made)
+                made.clear()
+            if instruction.type in TAGGED:
+                made.append(instruction)
+    return False
+
+
 class _BlockWriter:
-    def __init__(self, routines: Routines, code: Code, label: Local, positions: dict[int, int]) -> None:
+    def __init__(
+        self, routines: Routines, code: Code, label: Local, positions: dict[int, int], in_line: int
+    ) -> None:
         self._routines = routines
         self._code = code
         self._label = label
         self._positions = positions
+        self._in_line = in_line
+        self._copies_strings = True
         self._pool: dict[tuple[bytes, int], Local] = {}
         self._position = 0
         self._locals: dict[Value, Local] = {}
@@ -70,6 +91,7 @@ class _BlockWriter:
     def write(self, block: Block) -> None:
         self._position = self._positions[block.label]
         self._locals.clear()
+        self._copies_strings = _holds_strings_through_writes(block)
         self._instructions(block.code, 0, None, disturbed=False)
 
     def _instructions(
@@ -116,7 +138,10 @@ class _BlockWriter:
             kind = step.operands[1].type
             self._code += store_cell(cell.value, routines.code(operands[1], kind), VALUE_TYPE[kind])
         else:
-            result = routines.call(step.function, operands)
+            function: Any = step.function
+            if step.operation is op.LOAD_STRING and not self._copies_strings:
+                function = function.__self__.view
+            result = routines.call(function, operands, self._in_line)
             assert isinstance(result, Computed)
             self._code += result.code
         if value_type != w.NO_VALUE:

@@ -24,10 +24,10 @@ from bbcbasic.compiler.ir.types import (
     signature,
 )
 from bbcbasic.native import Buffer
-from bbcbasic.values import integers, reals
+from bbcbasic.values import integers
 
-_LARGEST_IN_LINE = 40
-"""In pieces of code. A call is quicker to compile, and costs a nanosecond or two."""
+SMALL = 60
+"""In pieces of code: a routine that goes in line wherever it is called."""
 
 # By function and operands' types: the instructions, and their result's type.
 _INSTRUCTIONS: dict[tuple[object, ...], tuple[bytes, Type]] = {
@@ -36,11 +36,10 @@ _INSTRUCTIONS: dict[tuple[object, ...], tuple[bytes, Type]] = {
     (math.trunc, REAL): (w.I64_TRUNC_SAT_F64_S, INTEGER),
     (math.floor, REAL): (w.F64_FLOOR + w.I64_TRUNC_SAT_F64_S, INTEGER),
     (math.sqrt, REAL): (w.F64_SQRT, REAL),
-    (math.copysign, REAL, REAL): (w.F64_COPYSIGN, REAL),
     (int.bit_length, INTEGER): (w.I64_CLZ + w.i64(-1) + w.I64_MUL + w.i64(64) + w.I64_ADD, INTEGER),
     (integers.wrap, INTEGER): (w.I64_EXTEND32_S, INTEGER),
-    (builtins.bits, REAL): (w.I64_REINTERPRET_F64, WIDE),
-    (builtins.from_bits, INTEGER): (w.F64_REINTERPRET_I64, REAL),
+    (native.bits, REAL): (w.I64_REINTERPRET_F64, WIDE),
+    (native.from_bits, INTEGER): (w.F64_REINTERPRET_I64, REAL),
     (builtins.handle, STRING): (b"", WIDE),
     (builtins.from_handle, INTEGER): (b"", STRING),
 }
@@ -67,10 +66,9 @@ class Routines:
             int: strings.to_number,
             str.find: strings.find,
             str.isdecimal: strings.is_decimal,
-            math.ulp: builtins.ulp,
             math.ldexp: builtins.ldexp,
-            reals.exponent_of: builtins.exponent_of,
             native.read_text: strings.read,
+            native.view_text: builtins.view,
             native.write_text: strings.write,
         }
 
@@ -95,7 +93,7 @@ class Routines:
             + conversion(REAL if isinstance(value, float) else INTEGER, wanted)
         ]
 
-    def call(self, function: Any, arguments: list[Operand]) -> Operand:
+    def call(self, function: Any, arguments: list[Operand], in_line: int = SMALL) -> Operand:
         types = [type_of(argument) for argument in arguments]
         if function in (len, ord) and isinstance(arguments[0], Known):
             return Known(function(arguments[0].value))
@@ -120,7 +118,7 @@ class Routines:
             return self.call_outs.call(function, converted, result)
         if hasattr(function, "__self__"):
             function, arguments = function.__func__, [Known(function.__self__), *arguments]
-        return self._call_translated(function, arguments)
+        return self._call_translated(function, arguments, in_line)
 
     def _access(self, function: Any, buffer: Any, address: Operand, value: Operand | None = None) -> Computed:
         memory, place = self.memory_of(buffer.value), [*self.code(address, INTEGER), w.I32_WRAP_I64]
@@ -128,7 +126,7 @@ class Routines:
             return Computed([*place, w.access(_LOADS[function], memory)], INTEGER)
         return Computed([*place, *self.code(value, WIDE), w.access(_STORES[function], memory)], NOTHING)
 
-    def _call_translated(self, function: Any, arguments: list[Operand]) -> Computed:
+    def _call_translated(self, function: Any, arguments: list[Operand], in_line: int) -> Computed:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
         if missing := len(names) - len(arguments):
             arguments = [*arguments, *map(Known, function.__defaults__[-missing:])]
@@ -151,7 +149,7 @@ class Routines:
             self._translated[key].translate()
         callee = self._translated[key]
         routine = callee.routine
-        if not routine.code or len(routine.code) > _LARGEST_IN_LINE:  # With none yet, it is calling itself.
+        if not routine.code or len(routine.code) > in_line:  # With none yet, it is calling itself.
             return Computed([*code, w.CALL, routine], callee.result)
         for local in reversed(routine.parameters):
             code += w.LOCAL_SET, local

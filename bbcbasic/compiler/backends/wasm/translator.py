@@ -3,7 +3,8 @@
 It takes only a small part of Python, and raises TypeError for the rest:
 
 - Values have the types in compiler/ir/types.py, and a local keeps its first one. An `int` has 64 bits,
-  and is never shifted by more than 63. `and` and `or` give truths. There is no `//` or `%`.
+  and is never shifted by more than 63. `and` and `or` give truths, and `a < b < c` always reads c.
+  There is no `//` or `%`.
 - Statements: assignment to one name or one item of a buffer, `if`, `while`, `for` over a plain `range`,
   `return`, and `raise` of a Fault.
 - `self`, globals and their attributes are looked up now. So a number that can change must be kept in a cell.
@@ -61,6 +62,8 @@ _OPERATORS: dict[type, tuple[Callable[[Any, Any], Any], bytes | None, bytes | No
     ast.BitXor: (operator.xor, w.I64_XOR, None),
     ast.LShift: (operator.lshift, w.I64_SHL, None),
     ast.RShift: (operator.rshift, w.I64_SHR_S, None),
+    ast.Is: (operator.is_, None, None),
+    ast.IsNot: (operator.is_not, None, None),
     ast.Eq: (operator.eq, w.I64_EQ, w.F64_EQ),
     ast.NotEq: (operator.ne, w.I64_NE, w.F64_NE),
     ast.Lt: (operator.lt, w.I64_LT_S, w.F64_LT),
@@ -218,11 +221,8 @@ class FunctionTranslator:
             case ast.Compare(left, [symbol], [right]):
                 return self._binary(self._expression(left), symbol, self._expression(right))
             case ast.Compare(left, [first, second], [middle, right]):
-                both: list[ast.expr] = [
-                    ast.Compare(left, [first], [middle]),
-                    ast.Compare(middle, [second], [right]),
-                ]
-                return self._expression(ast.BoolOp(ast.And(), both))
+                tests = ast.Compare(left, [first], [middle]), ast.Compare(middle, [second], [right])
+                return Computed([*self._truth(tests[0]), *self._truth(tests[1]), w.I32_AND], TRUTH)
             case ast.BoolOp(word, [first, *others]):
                 rest = ast.BoolOp(word, others) if len(others) > 1 else others[0]
                 if _is_cheap(rest):
