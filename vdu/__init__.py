@@ -8,7 +8,7 @@
 `stream` cuts the bytes into commands, and `drivers` hands each to a `context`, whose `text`, `graphics` and
 `colour` parts draw on a `raster`. `display` turns the screen's raster into colours.
 
-The names here, in `vdu.codes` and in `vdu.sprites` are the whole interface.
+The names here, in `vdu.codes`, `vdu.paths` and `vdu.sprites` are the whole interface.
 """
 
 from vdu import codes

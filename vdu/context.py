@@ -38,7 +38,7 @@ class Hooks(NamedTuple):
     recall: Callable[[], object] = ignore
     """What `ScreenMemory.lend` gave out no longer holds."""
     busy: Callable[[], object] = ignore
-    """Long work on a sprite area is going on. An exception ends it."""
+    """Long work on a sprite area or a path is going on. An exception ends it."""
 
 
 def _one_unseen_cell(mode: Mode) -> Raster:

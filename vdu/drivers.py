@@ -13,6 +13,8 @@ from vdu.colour.palette import Palette
 from vdu.context import Context, Hooks
 from vdu.display import Display
 from vdu.output import Destination, Output
+from vdu.paths.filling import FillStyle, fill
+from vdu.paths.path import Path
 from vdu.raster.formats import Pixels, Rgb
 from vdu.raster.memory import BUFFER_SIZE, ScreenMemory, can_show
 from vdu.raster.modes import Mode, selectable_mode
@@ -202,6 +204,11 @@ class Vdu(Stream):
 
     def set_pattern_origin(self, x: int, y: int) -> None:
         self._context.graphics.set_pattern_origin(x, y)
+
+    def fill_path(self, path: Path, style: FillStyle) -> None:
+        """Paint a path that has no curves with the graphics foreground, in a mode that has graphics."""
+        with self.painting():
+            fill(self._context.graphics, self._context.colours.inks[1], path, style, self._hooks.busy)
 
     # Colours as pixel values. A side is 0 for the foreground or 1 for the background.
 

@@ -17,7 +17,7 @@ from bbcbasic.riscos.calls import (
 )
 from bbcbasic.riscos.files import catalogue, commands, copying, fs_control, os_file, running, swis, viewing
 from bbcbasic.riscos.screen import calls as screen_calls
-from bbcbasic.riscos.screen import colour_models, colours
+from bbcbasic.riscos.screen import colour_models, colours, draw
 from bbcbasic.riscos.screen import variables as screen_variables
 from bbcbasic.riscos.sprites import calls as sprite_calls
 from bbcbasic.riscos.sprites import colour_tables
@@ -27,6 +27,6 @@ _MODULES = (
     *(arguments, characters, conversions, environment, heaps, help, keyboard, mouse, settings, sound, time),
     *(utilities, variables),
     *(catalogue, commands, copying, fs_control, os_file, running, swis, viewing),
-    *(screen_calls, colours, colour_models, colour_tables, screen_variables, sprite_calls),
+    *(screen_calls, colours, colour_models, colour_tables, draw, screen_variables, sprite_calls),
 )
 CALLS = Table(*(module.table for module in _MODULES))
