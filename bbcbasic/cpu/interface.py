@@ -20,6 +20,13 @@ class Given(Enum):
 
 
 @node
+class AddressIfKnown(NamedTuple):
+    """An operand: the low 16 bits of a variable, or -1 if there is no such variable."""
+
+    name: str
+
+
+@node
 class Encoding(NamedTuple):
     """A function to call as a statement is assembled. Its annotations give the operands' types.
 
@@ -27,7 +34,7 @@ class Encoding(NamedTuple):
     """
 
     function: Callable[..., int | str]
-    operands: tuple["Encoding | Expression | Given | int", ...]
+    operands: tuple["Encoding | Expression | Given | AddressIfKnown | int", ...]
 
 
 @node

@@ -44,6 +44,9 @@ class Assembler:
     def errors_on(self) -> bool:
         return bool(self.options & ERRORS)
 
+    def address_if_known(self, name: str) -> int:
+        return dynamic.to_integer(self._variables[name]) & 0xFFFF if name in self._variables else -1
+
     # Storing
 
     def instruction(self, code: str, source: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bbcbasic.errors import Fault
@@ -265,3 +266,12 @@ Statement: TypeAlias = (
     | Call
     | Faulty
 )
+
+
+def nodes_in(tree: object) -> Iterator[Any]:
+    """Every node in a tree, outermost first."""
+    waiting = [tree]
+    while waiting:
+        if isinstance(node := waiting.pop(), tuple):
+            yield node
+            waiting += reversed(node)

@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import Any
 
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import ASSEMBLY
 from bbcbasic.tools.analysis.flow import constant_of
-from bbcbasic.tools.analysis.statements import SourceLine, Statement, nodes_in
+from bbcbasic.tools.analysis.statements import SourceLine, Statement
 
 _STORES_ANYTHING = ("READ", "SWAP", "CALL")
 

@@ -1,7 +1,7 @@
 """Cuts a program's lines into statements, and those into the words that the parser takes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from bbcbasic.cpu.arm.assembler import read_assembly
@@ -9,6 +9,7 @@ from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import Line
 from bbcbasic.program.tokens.scans import CR, SEPARATORS
 from bbcbasic.syntax import nodes, reader
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import ASSEMBLY, ASSEMBLY_END, RUNS_ON, ParsedStatement
 
 BROKEN = "broken"
@@ -58,15 +59,6 @@ class SourceLine(NamedTuple):
     text: bytes
     statements: list[Statement]
     starts_in_assembler: bool
-
-
-def nodes_in(tree: object) -> Iterator[Any]:
-    """Every node in a tree, outermost first."""
-    waiting = [tree]
-    while waiting:
-        if isinstance(node := waiting.pop(), tuple):
-            yield node
-            waiting += reversed(node)
 
 
 def read_program(lines: Iterable[Line]) -> list[SourceLine]:

@@ -12,10 +12,11 @@ from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.pieces import pieces
 from bbcbasic.program.tokens.tokeniser import decode_line_number
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import BLOCK_IF, ON_LIST
 from bbcbasic.tools.analysis.assembler_listing import may_list
 from bbcbasic.tools.analysis.flow import constant_of, lines_run_into
-from bbcbasic.tools.analysis.statements import BROKEN, SourceLine, Statement, nodes_in, read_program
+from bbcbasic.tools.analysis.statements import BROKEN, SourceLine, Statement, read_program
 
 _COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 _MEMORY_SETTINGS = ("HIMEM", "LOMEM", "PAGE")

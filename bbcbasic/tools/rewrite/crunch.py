@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from bbcbasic.program.tokens.image import LONGEST_TEXT, Line
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import ON_LIST
 from bbcbasic.tools.analysis import flow
-from bbcbasic.tools.analysis.statements import Statement, nodes_in
+from bbcbasic.tools.analysis.statements import Statement
 from bbcbasic.tools.analysis.survey import Survey
 from bbcbasic.tools.rewrite.names import Renamer, is_library
 from bbcbasic.tools.rewrite.numbering import Result, UnnumberedLine, free_numbers, numbered

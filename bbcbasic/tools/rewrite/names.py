@@ -10,9 +10,10 @@ from typing import NamedTuple
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import JUMP, ON_LIST
 from bbcbasic.tools.analysis.flow import always_leaves
-from bbcbasic.tools.analysis.statements import BROKEN, Statement, Word, nodes_in
+from bbcbasic.tools.analysis.statements import BROKEN, Statement, Word
 from bbcbasic.tools.analysis.survey import Hazard, Survey
 
 _NAMED = frozenset({"NAME", "ARRAY", "WHOLE_ARRAY", "FN_NAME", "PROC_NAME"})

@@ -1,0 +1,87 @@
+"""The fetch and execute loop, written out as one Python function so that the registers are its locals.
+
+It is the same for every program and keeps nothing that it has decoded, so code is free to change itself.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from textwrap import indent
+from typing import Any, NoReturn
+
+from bbcbasic.cpu.mos6502.board import ROM, Board, Registers6502
+from bbcbasic.cpu.mos6502.instructions import add_decimal, source_of, subtract_decimal
+from bbcbasic.cpu.mos6502.opcodes import DECODED
+from bbcbasic.errors import BasicError
+from bbcbasic.machine.errors import unsupported
+
+Loop = Callable[[Board, Registers6502, int, int, int], tuple[int, int, int]]
+"""Given pc, s and the cycles due, runs about so long or until pc is in ROM. Gives pc, s and the cycles."""
+
+_LOOP = """
+def run(board, r, pc, s, due):
+ ram, guarded_reads, guarded_writes = board.ram, board.guarded_reads, board.guarded_writes
+ read_byte, write_byte = board.read_byte, board.write_byte
+ a, x, y, n, z = r.a, r.x, r.y, r.negative << 7, not r.zero
+ c, v, d, i = +r.carry, +r.overflow, +r.decimal, +r.interrupts_off
+ cycles = first = last = 0
+ while True:
+  if not first <= pc < last:
+   if pc >= ROM: break
+   first = pc & 0xFF00
+   last = first + 254
+   code = Guarded(read_byte) if guarded_reads[pc >> 8] or guarded_reads[pc + 2 >> 8] else ram
+  opcode = code[pc]
+{dispatch}
+ r.a, r.x, r.y, r.negative, r.zero = a, x, y, n > 127, not z
+ r.carry, r.overflow, r.decimal, r.interrupts_off = c > 0, v > 0, d > 0, i > 0
+ return pc, s, cycles
+"""
+
+
+class _Guarded:
+    """Code that must be fetched through the board, such as that in screen memory."""
+
+    def __init__(self, read_byte: Callable[[int], int]) -> None:
+        self._read_byte = read_byte
+
+    def __getitem__(self, address: int) -> int:
+        return self._read_byte(address)
+
+
+@cache
+def loop() -> Loop:
+    names: dict[str, Any] = {
+        "ROM": ROM,
+        "Guarded": _Guarded,
+        "add_decimal": add_decimal,
+        "subtract_decimal": subtract_decimal,
+        "stop": _stop,
+    }
+    exec(compile(_LOOP.format(dispatch=indent(_dispatch(range(256)), "  ")), "<6502>", "exec"), names)
+    run: Loop = names["run"]
+    return run
+
+
+def _dispatch(opcodes: range) -> str:
+    """A binary search, as Python has no jump table."""
+    if len(opcodes) > 1:
+        half = len(opcodes) // 2
+        below, above = (indent(_dispatch(part), " ") for part in (opcodes[:half], opcodes[half:]))
+        return f"if opcode < {opcodes[half]}:\n{below}\nelse:\n{above}"
+    if opcodes[0] and opcodes[0] in DECODED:
+        return source_of(*DECODED[opcodes[0]])
+    return "stop(read_byte, pc)"
+
+
+def _stop(read_byte: Callable[[int], int], pc: int) -> NoReturn:
+    """Raise the error that follows a BRK, or refuse an opcode."""
+    if opcode := read_byte(pc):
+        raise unsupported(
+            f"The undocumented opcode &{opcode:02X} at &{pc:04X}",
+            "Has the code run on into data? If it is meant, it needs a full emulator, such as b2 or jsbeeb.",
+        )
+    text = bytearray()
+    while len(text) < 255 and (character := read_byte(pc + 2 + len(text))):
+        text.append(character)
+    hint = "" if text else f"The 6502 met a BRK at &{pc:04X}. Is an RTS missing, or the address wrong?"
+    raise BasicError(read_byte(pc + 1), text.decode("latin-1"), hint=hint)
