@@ -56,6 +56,8 @@ def compare_with_py65(opcode, values, pc, guarded):
     name, mode = DECODED[opcode]
     if mode is Addressing.INDIRECT:
         low = min(low, 0xFE)  # The chip's pointer wraps within page zero, and py65's does not.
+    if mode in (Addressing.VECTOR, Addressing.VECTOR_X):
+        high = min(high, 0xFD)  # Nor does py65 wrap a vector at the top of memory.
     status = status & ~(8 if name in ("ADC", "SBC") else 0) | 0x30
     memory = bytearray(NOISE)
     memory[pc : pc + mode.length + 3] = bytes([opcode, low, high])[: mode.length] + JMP_TO_ROM
