@@ -16,7 +16,7 @@ from typing import NamedTuple
 FOLDER = Path(__file__).parent
 BBCRUN = str(Path(sys.executable).with_name("bbcrun"))
 IN_THE_MEAN = ["graphics", "mandelbrot", "memory", "recursion", "sieve", "sort", "spaghetti", "strings"]
-NOT_FOR_BRANDY = {"arm"}
+NOT_FOR_BRANDY = {"arm", "sprites"}
 # Kilobytes on Linux, and bytes on macOS.
 RSS_UNITS_A_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 

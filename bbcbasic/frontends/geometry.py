@@ -3,7 +3,7 @@
 from math import gcd
 from typing import NamedTuple
 
-from vdu import Mode
+from vdu import SIDES, Mode
 
 Size = tuple[int, int]
 
@@ -26,6 +26,8 @@ def natural_size(mode: Mode) -> Size:
     """The mode's true shape at two graphics units a pixel, or at one where its own pixels are that fine."""
     width, height = size_in_units(mode)
     shift = min(1, mode.x_shift, mode.y_shift)
+    while max(width, height) >> shift > SIDES[-1]:  # A large mode of large pixels would take gigabytes.
+        shift += 1
     return width >> shift, height >> shift
 
 

@@ -45,26 +45,39 @@ class MirroredRaster(Raster):
         super().__init__(mode, memory)
 
     def move_to(self, buffer: memoryview) -> None:
-        self._memory = np.frombuffer(buffer, np.uint8).reshape(self.mode.height, -1)
-        self._known_memory = ~self._memory
-        self._lines = np.zeros((self.mode.height, self.stride), np.uint8)
-        self._known_lines = self._lines.copy()
-        super().move_to(self._lines.data)
+        self._memory = _Watched(np.frombuffer(buffer, np.uint8).reshape(self.mode.height, -1))
+        self._lines = _Watched(self._layout.unpack(bytes(buffer)).reshape(self.mode.height, -1).copy())
+        super().move_to(self._lines.rows.data)
 
     def load(self) -> None:
-        if len(rows := _rows_that_differ(self._memory, self._known_memory)):
-            packed = self._known_memory[rows] = self._memory[rows]
-            lines = self._layout.unpack(packed.tobytes()).reshape(len(rows), -1)
-            self._lines[rows] = self._known_lines[rows] = lines
+        if rows := self._memory.changes():
+            self._lines.put(rows, self._layout.unpack(self._memory.rows[rows].tobytes()))
 
     def store(self) -> None:
-        if len(rows := _rows_that_differ(self._lines, self._known_lines)):
-            lines = self._known_lines[rows] = self._lines[rows]
-            packed = self._layout.read(lines.ravel().data, 0, len(rows) * self.mode.row_bytes)
-            self._memory[rows] = self._known_memory[rows] = np.frombuffer(packed, np.uint8).reshape(
-                len(rows), -1
+        if rows := self._lines.changes():
+            packed = self._layout.read(
+                self.values, rows.start * self.mode.row_bytes, rows.stop * self.mode.row_bytes
             )
+            self._memory.put(rows, np.frombuffer(packed, np.uint8))
 
 
-def _rows_that_differ(these: Pixels, those: Pixels) -> NDArray[np.intp]:
-    return np.flatnonzero((these != those).any(axis=1))
+class _Watched:
+    """Rows of bytes, and a copy by which to tell what has changed."""
+
+    def __init__(self, rows: NDArray[np.uint8]) -> None:
+        self.rows = rows
+        self._copy = bytearray(rows.data)
+        self._copied_rows = np.frombuffer(self._copy, np.uint8).reshape(rows.shape)
+
+    def changes(self) -> slice | None:
+        """From the first row that has changed since the last call, to the last."""
+        if self._copy == self.rows.data:  # Much the quickest way to compare.
+            return None
+        differences, width = (self.rows != self._copied_rows).tobytes(), self.rows.shape[1]
+        changed = slice(differences.find(1) // width, differences.rfind(1) // width + 1)
+        self._copied_rows[changed] = self.rows[changed]
+        return changed
+
+    def put(self, rows: slice, data: NDArray[np.uint8]) -> None:
+        """Write without its counting as a change."""
+        self.rows[rows] = self._copied_rows[rows] = data.reshape(-1, self.rows.shape[1])

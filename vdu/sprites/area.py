@@ -11,7 +11,7 @@ AREA_HEADER = Struct("<4I")
 """Size, number of sprites, offset of the first, offset of the free space."""
 _SIZE_AND_NAME = Struct("<I12s")
 _NOT_IN_FILE = 4
-_MANY = 1024
+_BYTES_BETWEEN_CHECKS = 2**18
 
 
 class Tenant(Protocol):
@@ -58,34 +58,36 @@ class SpriteArea:
     def header(self) -> tuple[int, ...]:
         return AREA_HEADER.unpack_from(self.buffer)
 
-    def entries(self) -> Iterator[tuple[int, int, bytes]]:
-        """Each sprite's address, size and name."""
-        buffer, (offset, free), count = self.buffer, self._used(), 0
-        while offset < free:
-            size, name = (
-                _SIZE_AND_NAME.unpack_from(buffer, offset) if offset + HEADER.size <= free else (0, b"")
-            )
-            if not HEADER.size <= size <= free - offset:
-                raise SpriteFault.DAMAGED("A sprite's size does not fit the area.")
-            yield self.address + offset, size, name
-            offset += size
-            count += 1
-            if not count % _MANY:
-                self._check_in()
+    def entries(self, only: bytes | None = None) -> Iterator[tuple[int, int, bytes]]:
+        """The address, size and name of each sprite, or of those with one name."""
+        offset, free = self._used()
+        buffer, read, smallest = self.buffer, _SIZE_AND_NAME.unpack_from, HEADER.size
+        while offset <= free - smallest:
+            stop = min(offset + _BYTES_BETWEEN_CHECKS, free - smallest)
+            while offset <= stop:
+                size, name = read(buffer, offset)
+                if not smallest <= size <= free - offset:
+                    raise SpriteFault.DAMAGED("A sprite's size does not fit the area.")
+                if name == only or only is None:
+                    yield self.address + offset, size, name
+                offset += size
+            self._check_in()
+        if offset != free:
+            raise SpriteFault.DAMAGED("The area ends in the middle of a sprite.")
 
     def find(self, name: bytes) -> int | None:
-        return next((address for address, _, found in self.entries() if found == name), None)
+        return next((address for address, _, _ in self.entries(name)), None)
 
     def locate(self, name: bytes) -> tuple[int, int]:
         """The address and size of a sprite that must exist."""
-        for address, size, found in self.entries():
-            if found == name:
-                return address, size
+        for address, size, _ in self.entries(name):
+            return address, size
         raise SpriteFault.MISSING()
 
-    def named(self, name: bytes) -> Sprite:
+    def bytes_named(self, name: bytes) -> memoryview:
         address, size = self.locate(name)
-        return Sprite(self.buffer[address - self.address :][:size], address)
+        offset = address - self.address
+        return self.buffer[offset : offset + size]
 
     def sprite(self, address: int) -> Sprite:
         return Sprite(self._bytes_of(address), address)

@@ -6,7 +6,7 @@ from vdu.colour.inks import Colour, keep_and_flip, make_ink
 from vdu.colour.settings import BACKGROUND, FOREGROUND, ColourSettings
 from vdu.graphics.canvas import Point, Rectangle
 from vdu.graphics.plotter import Plotter
-from vdu.raster.formats import FORMATS, HIGH_COLOUR, DeepFormat, Mask, PixelFormat, Pixels
+from vdu.raster.formats import HIGH_COLOUR, DeepFormat, Mask, PixelFormat, Pixels
 from vdu.sprites.bitmap import Bitmap, pack, unpack
 from vdu.sprites.editing import from_pixels
 from vdu.sprites.errors import SpriteFault
@@ -128,14 +128,10 @@ class SpritePainter:
         if not area:
             return None
         lines = slice(top - area.top, top - area.bottom + 1)
-        first, stop = (area.left - left) * copies, (area.right - left) * copies + 1
-        mask = sprite.mask if masked else None
+        columns = slice((area.left - left) * copies, (area.right - left) * copies + 1, copies)
         if image.bits == bits:
-            pixels = image.pixels(lines, first, stop)
-            changing = _mask_bits(mask, image.bits, lines, first, stop) if mask else None
-        else:
-            pixels, changing = _regrouped(image, mask, bits, lines, range(first, stop))
-        return area, pixels[:, ::copies], None if changing is None else changing[:, ::copies]
+            return area, *sprite.part(lines, columns, masked=masked)
+        return area, *_regrouped(sprite, bits, lines, columns, masked)
 
     def _combine(self, area: Rectangle, pixels: Pixels, action: int, changing: Pixels | None) -> None:
         """Obey a GCOL action, with the pixels as its colour, in the bits that are set in `changing`."""
@@ -149,26 +145,20 @@ class SpritePainter:
             there ^= (there ^ pixels) & changing
 
 
-def _mask_bits(mask: Bitmap, bits: int, lines: slice, first: int, stop: int) -> Pixels:
-    """Part of a mask, as deep as its image."""
-    pixels = mask.pixels(lines, first, stop)
-    return pixels if mask.bits == bits else pixels * FORMATS[bits].dtype.type(FORMATS[bits].all_bits)
-
-
 def _regrouped(
-    image: Bitmap, mask: Bitmap | None, bits: int, lines: slice, columns: range
+    sprite: Sprite, bits: int, lines: slice, columns: slice, masked: bool
 ) -> tuple[Pixels, Pixels]:
-    """Columns of an image and its mask, read as if they had another depth. The last may be incomplete."""
-    first, skipped = divmod(columns.start * bits, image.bits)
-    stop = min(-(-columns.stop * bits // image.bits), image.width)
+    """`Sprite.part`, read as if it had another depth. The last column may be incomplete."""
+    depth = sprite.image.bits
+    first, skipped = divmod(columns.start * bits, depth)
+    stop = min(-(-columns.stop * bits // depth), sprite.image.width)
 
     def regroup(pixels: Pixels) -> Pixels:
-        stream = unpack(Bitmap.of(pixels, image.bits).rows, bits)
-        return stream[:, skipped // bits :][:, : len(columns)]
+        stream = unpack(Bitmap.of(pixels, depth).rows, bits)
+        return stream[:, skipped // bits :][:, : columns.stop - columns.start : columns.step]
 
-    pixels = image.pixels(lines, first, stop)
-    solid = np.full_like(pixels, (1 << image.bits) - 1)
-    return regroup(pixels), regroup(_mask_bits(mask, image.bits, lines, first, stop) if mask else solid)
+    pixels, solid = sprite.part(lines, slice(first, stop), masked=masked)
+    return regroup(pixels), regroup(np.full_like(pixels, (1 << depth) - 1) if solid is None else solid)
 
 
 def _solid(mask: Bitmap | None, sampling: Sampling) -> Mask | None:

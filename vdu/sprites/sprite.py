@@ -6,7 +6,7 @@ from struct import Struct, iter_unpack, pack
 
 import numpy as np
 
-from vdu.raster.formats import FORMATS, FULL_PALETTE
+from vdu.raster.formats import FORMATS, FULL_PALETTE, Pixels
 from vdu.raster.modes import MODES, NO_NUMBER, Mode
 from vdu.sprites.bitmap import Bitmap, row_bytes
 from vdu.sprites.errors import SpriteFault
@@ -18,6 +18,7 @@ PALETTE_ENTRY_BYTES = 8
 MOST_PIXELS = 2**24
 """In one sprite. It bounds the time and memory that any operation takes."""
 
+_LARGEST_SNAPSHOT = 2**14
 _DPI = (180, 90, 45, 22)
 _TYPE_BITS = dict(enumerate((1, 2, 4, 8, 16, 32), 1))
 _NUMBERS = {
@@ -127,6 +128,15 @@ class Sprite:
         """A pair of colour words for each, up to the most that can have a use."""
         return list(iter_unpack("<2I", self.palette[: 256 * PALETTE_ENTRY_BYTES]))
 
+    def part(self, lines: slice, columns: slice, *, masked: bool) -> tuple[Pixels, Pixels | None]:
+        """Some stored pixels; and if wanted and there is a mask, which of their bits are solid."""
+        image, mask, format = self.image, self.mask, self.mode.format
+        pixels = image.pixels(lines, columns.start, columns.stop)[:, :: columns.step]
+        if not (masked and mask):
+            return pixels, None
+        solid = mask.pixels(lines, columns.start, columns.stop)[:, :: columns.step]
+        return pixels, solid if mask.bits == image.bits else solid * format.dtype.type(format.all_bits)
+
     def offset_of(self, bitmap: Bitmap) -> int:
         """Where the image or the mask starts."""
         return self._image_at if bitmap is self.image else self._mask_at
@@ -141,3 +151,24 @@ class Sprite:
         if not HEADER.size <= start <= len(self.buffer) - self.height * length:
             raise SpriteFault.DAMAGED("The sprite's image or mask lies outside it.")
         return np.ndarray((self.height, length), np.uint8, self.buffer, start)
+
+
+class _Snapshot(Sprite):
+    """A sprite that cannot change, and so is unpacked only once."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(memoryview(data))
+        self._pixels, self._solid = super().part(slice(None), slice(0, self.image.width), masked=True)
+
+    def part(self, lines: slice, columns: slice, *, masked: bool) -> tuple[Pixels, Pixels | None]:
+        solid = self._solid[lines, columns] if masked and self._solid is not None else None
+        return self._pixels[lines, columns], solid
+
+
+_snapshot = lru_cache(maxsize=512)(_Snapshot)
+
+
+def sprite_to_plot(buffer: memoryview) -> Sprite:
+    """The sprite that starts a buffer, for reading only. Games plot the same small ones again and again."""
+    size = int.from_bytes(buffer[:4], "little")
+    return _snapshot(buffer[:size].tobytes()) if HEADER.size <= size <= _LARGEST_SNAPSHOT else Sprite(buffer)

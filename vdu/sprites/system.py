@@ -9,7 +9,7 @@ from vdu.graphics.canvas import Rectangle
 from vdu.sprites.area import AREA_HEADER, SpriteArea, Tenant
 from vdu.sprites.errors import SpriteError
 from vdu.sprites.painter import SpritePainter
-from vdu.sprites.sprite import sprite_name
+from vdu.sprites.sprite import sprite_name, sprite_to_plot
 
 SYSTEM_AREA_SIZE = 256 * 2**10
 SYSTEM_AREA_ADDRESS = 0x1C00_0000
@@ -45,7 +45,7 @@ class SystemArea(SpriteArea):
         if self.chosen is None:
             return
         with suppress(SpriteError):
-            sprite, point = self.named(self.chosen), painter.plotter.cursor
+            sprite, point = sprite_to_plot(self.bytes_named(self.chosen)), painter.plotter.cursor
             if code & 3 == _MASK:
                 painter.put_mask(sprite, point)
             else:

@@ -21,7 +21,7 @@ _SAVE_AREA_SIZE, _UNUSED, _USED = 384, bytes(4), b"VOTS"
 
 @operations(28, 34, 48, 49)
 def put(request: Request) -> None:
-    r, sprite = request.r, request.sprite()
+    r, sprite = request.r, request.sprite_to_plot()
     with request.machine.vdu.painting() as painter:
         point = (
             painter.plotter.cursor if request.reason in (28, 48) else painter.plotter.to_pixels(r[3], r[4])
@@ -34,7 +34,7 @@ def put(request: Request) -> None:
 
 @operations(52, 56)
 def put_mapped(request: Request) -> None:
-    sprite, action = request.sprite(), request.r[5]
+    sprite, action = request.sprite_to_plot(), request.r[5]
     if action & ~_KNOWN_ACTION_BITS:
         raise SpriteFault.BAD_FLAGS()
     mapping = _scaling(request) if request.reason == 52 else _transform(request, sprite)
@@ -44,7 +44,7 @@ def put_mapped(request: Request) -> None:
 
 @operations(50, 55)
 def put_mapped_mask(request: Request) -> None:
-    sprite = request.sprite()
+    sprite = request.sprite_to_plot()
     mapping = _scaling(request) if request.reason == 50 else _transform(request, sprite)
     with request.machine.vdu.painting() as painter:
         painter.put_mapped_mask(sprite, mapping)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.machine import Machine
-from vdu.sprites import Sprite, SpriteArea, SpriteError, SpriteFault, sprite_name
+from vdu.sprites import Sprite, SpriteArea, SpriteError, SpriteFault, sprite_name, sprite_to_plot
 
 _Result = TypeVar("_Result")
 
@@ -61,10 +61,15 @@ class Request:
 
     def sprite(self, register: int = 2) -> Sprite:
         """One that is given by its address is taken where it lies, whatever R1 holds."""
-        if self.kind != BY_ADDRESS:
-            return self.area.named(self.name(register))
         address = self.address(register)
+        if self.kind != BY_ADDRESS:
+            return self.area.sprite(address)
         return Sprite(self.machine.memory.view(address), address)
+
+    def sprite_to_plot(self) -> Sprite:
+        if self.kind != BY_ADDRESS:
+            return sprite_to_plot(self.area.bytes_named(self.name()))
+        return sprite_to_plot(self.machine.memory.view(self.address()))
 
     def file_name(self) -> str:
         return self.machine.memory.read_string(self.r[2])

@@ -70,6 +70,14 @@ def test_a_damaged_sprite_is_named_as_such(offset, word):
         rig.sys("OS_SpriteOp", 256 + 34, AREA, "a", 0, 0, 8)
 
 
+def test_each_plot_shows_what_the_sprites_memory_holds_at_the_time():
+    rig = rig_with_sprites()
+    for value in 3, 5, 3:
+        rig.memory.write_byte(AREA + 16 + 44, value)
+        rig.sys("OS_SpriteOp", 256 + 34, AREA, "a", 0, 0, 8)
+        assert rig.vdu.pixels[-5, 0] == value
+
+
 def test_huge_factors_cost_only_what_is_visible():
     rig = rig_with_sprites()
     rig.sys("OS_SpriteOp", 256 + 42, AREA, "a", 0, 0, 5)
