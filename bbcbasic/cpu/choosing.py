@@ -16,14 +16,22 @@ _SHARED = {"NOP", "JMP", "INC", "DEC", "CLC", "CLD", "CLI", "ROL", "ROR", "BIT",
 
 def holds_6502(lines: Iterable[bytes]) -> bool:
     """Whether tokenised lines have an instruction that only the 6502 has, and none that only the ARM has."""
-    found = False
+    return processors_in(lines) == {"6502"}
+
+
+def processors_in(lines: Iterable[bytes]) -> set[str]:
+    """Which of "ARM" and "6502" tokenised lines have instructions for, that could not be the other's."""
+    found = set()
     for text, at, statement in _assembly_in(lines):
-        is_6502, is_arm = _is_instruction(statement), _is_instruction(arm.read_assembly(text, at))
-        if is_arm and not is_6502:
-            return False
-        if is_6502 and not is_arm:
+        is_arm = _is_instruction(arm.read_assembly(text, at))
+        if _is_instruction(statement):
             mnemonic = next(token for token in statement.tokens if token.terminal in TERMINALS)
-            found |= mnemonic.value not in _SHARED or text[mnemonic.end :].lstrip(b" #(").startswith(b"&")
+            is_telling = mnemonic.value not in _SHARED or text[mnemonic.end :].lstrip(b" #(").startswith(b"&")
+            # To the ARM's assembler, BRK is a branch to RK.
+            if (is_telling and not is_arm) or text.startswith(b"BRK", mnemonic.start):
+                found.add("6502")
+        elif is_arm:
+            found.add("ARM")
     return found
 
 

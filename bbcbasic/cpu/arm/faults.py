@@ -1,6 +1,8 @@
 """The processor's exceptions, as RISC OS reports them. Each names the instruction's address."""
 
+from bbcbasic.cpu.mos6502.opcodes import looks_like_6502
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.memory import Memory
 from bbcbasic.values.integers import wrap
 
 RETURN_ADDRESS = 0x03FF_F000
@@ -10,6 +12,7 @@ _NO_ROUTINES = (
     "The table of BASIC's own routines and offsets that follows the address in R14 is not supported."
 )
 _ARCHIMEDES_SCREEN = range(0x1F8_8000, 0x200_0000)
+_ALWAYS = 14  # the condition of most ARM instructions
 _FLOATING_POINT_COPROCESSORS = (1, 2)
 
 
@@ -40,6 +43,15 @@ def branch_through_zero() -> BasicError:
     return _internal_error(
         5, "branch through zero", 0, "Machine code was called at address 0, or jumped there."
     )
+
+
+def is_for_a_bbc_micro(address: int, memory: Memory) -> bool:
+    """Whether a routine that failed was one of its OS's, as in CALL -12, or is in its machine code."""
+    if address < 0:
+        return address >= -0x10000
+    code = memory.read(address, min(64, memory.room(address)))
+    is_arm = all(top >> 4 == _ALWAYS for top in code[3:8:4])
+    return not is_arm and looks_like_6502(code)
 
 
 def _no_memory(address: int) -> str:

@@ -5,7 +5,7 @@ import re
 from bbcbasic.program.tokens.listing import expand_tokens
 
 _PRELUDE = r"[\s[]*(?:\.[\w`%]++\s*)?"
-_ONLY_ARM = "BASIC V's assembler is for the ARM only."
+_ONLY_ARM = "The Archimedes' assembler is for the ARM only."
 
 # The first that matches is taken.
 _CAUSES = (
@@ -13,7 +13,7 @@ _CAUSES = (
         r"(?:LD[AXY]|ST[AXYZ]|JSR|RT[SI]|BRK|CP[XY]|IN[XY]|DE[XY]|T[AS][XY]|T[XY][AS]|P[HL][APXY]|CL[CDIV]|SE[CDI])"
         r"(?![a-z]{2})|(?:ADC|SBC|CMP|AND|EOR|ORA|BIT)\s*(?:[#&]|\(.*\),Y)|ORA|(?:ASL|LSR|ROL|ROR)\s*A\b"
         r"|(?:JMP|INC|DEC)\s*&",
-        f"This looks like 6502 code, for a BBC Micro. {_ONLY_ARM}",
+        "This looks like 6502 code, for a BBC Micro: try --machine=bbc.",
     ),
     (
         r"[a-z]+\s[^;\\]*\b(?:[ER]?[A-D]X|[ER][SD]I|E[SB]P|RBP|[A-D]L|DWORD|QWORD)\b|RET\b|PUSHAD|POPAD|CLD\b|D[BWD]\s",

@@ -58,7 +58,12 @@ class Arm2:
             caller.page,
             caller.stack,
         )
-        return self.run(address, registers)
+        try:
+            return self.run(address, registers)
+        except BasicError as error:
+            if error.number < 0 and faults.is_for_a_bbc_micro(address, self._machine.memory):
+                error.hint = "This looks like a call to a BBC Micro's 6502 code: try --machine=bbc."
+            raise
 
     def run(self, address: int, registers: Sequence[int]) -> int:
         """Run a routine, given R0 to R13, and give its R0. With V set on return, that points at an error."""

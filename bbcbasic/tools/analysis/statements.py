@@ -1,10 +1,9 @@
 """Cuts a program's lines into statements, and those into the words that the parser takes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from bbcbasic.cpu.arm.assembler import read_assembly
 from bbcbasic.program.tokens import patterns
 from bbcbasic.program.tokens.image import Line
 from bbcbasic.program.tokens.scans import CR, SEPARATORS
@@ -14,6 +13,9 @@ from bbcbasic.syntax.reader import ASSEMBLY, ASSEMBLY_END, RUNS_ON, ParsedStatem
 
 BROKEN = "broken"
 """The kind of a statement that is an error if reached. It may be data or another dialect, so is copied."""
+
+Reader = Callable[[bytes, int], ParsedStatement[Any]]
+"""What reads one statement of BASIC, or of a processor's assembly language."""
 
 _UP_TO_SEPARATOR = patterns.for_bytes(rf"(?:{patterns.STRING}|{patterns.REM_OR_DATA}|[^:\x8b\r])*+")
 _GAP = re.compile(rb"[ :]*")
@@ -39,6 +41,8 @@ class Statement(NamedTuple):
     """How many stand before it."""
     leads: bool = False
     """Whether only spaces stand before it, so that a scan of line starts finds it."""
+    assembler: Reader | None = None
+    """What read it, if it is between brackets."""
 
     @property
     def after_colon(self) -> bool:
@@ -49,10 +53,6 @@ class Statement(NamedTuple):
         spaced = b"".join(b" " * word.spaced + word.text for word in self.words)
         return (spaced + self.plain).lstrip(b" ")
 
-    @property
-    def is_assembly(self) -> bool:
-        return self.kind in (ASSEMBLY, ASSEMBLY_END)
-
 
 class SourceLine(NamedTuple):
     number: int
@@ -61,14 +61,14 @@ class SourceLine(NamedTuple):
     starts_in_assembler: bool
 
 
-def read_program(lines: Iterable[Line]) -> list[SourceLine]:
+def read_program(lines: Iterable[Line], assembler: Reader) -> list[SourceLine]:
     program = []
     assembling = False
     for number, text in lines:
-        statements, still_assembling = _read_line(text, assembling)
+        statements, still_assembling = _read_line(text, assembling, assembler)
         if assembling and statements and statements[0].kind == BROKEN:
             # A bracket that is never closed must not hide the BASIC after it.
-            as_basic = _read_line(text, False)
+            as_basic = _read_line(text, False, assembler)
             if all(statement.kind != BROKEN for statement in as_basic[0]):
                 (statements, still_assembling), assembling = as_basic, False
         program.append(SourceLine(number, text, statements, assembling))
@@ -76,14 +76,14 @@ def read_program(lines: Iterable[Line]) -> list[SourceLine]:
     return program
 
 
-def _read_line(line: bytes, assembling: bool) -> tuple[list[Statement], bool]:
+def _read_line(line: bytes, assembling: bool, assembler: Reader) -> tuple[list[Statement], bool]:
     if CR in line:
         return [Statement(BROKEN, (), None, line, leads=True)], assembling
     text = line + b"\r"
     statements: list[Statement] = []
     at = 0
     while (gap := _GAP.match(text, at)) and text[gap.end()] != CR:
-        statement, at = read_statement(text, gap.end(), assembling)
+        statement, at = read_statement(text, gap.end(), assembler if assembling else None)
         colons = gap[0].count(b":")
         statement = statement._replace(colons=colons, leads=not (statements or colons))
         if statement.kind == BROKEN or (statement.kind == "DEF" and not statement.leads):
@@ -93,12 +93,12 @@ def _read_line(line: bytes, assembling: bool) -> tuple[list[Statement], bool]:
     return statements, assembling
 
 
-def read_statement(text: bytes, at: int, assembling: bool) -> tuple[Statement, int]:
+def read_statement(text: bytes, at: int, assembler: Reader | None) -> tuple[Statement, int]:
     """The statement at `at`, in text that ends with a carriage return, and where it ends.
 
     A broken one has the words that were taken before the fault.
     """
-    parsed: ParsedStatement[Any] = (read_assembly if assembling else reader.read_statement)(text, at)
+    parsed: ParsedStatement[Any] = (assembler or reader.read_statement)(text, at)
     words, words_end = [], at
     for terminal, _, start, end in parsed.tokens:
         # STR$~ may have spaces within it.
@@ -108,8 +108,10 @@ def read_statement(text: bytes, at: int, assembling: bool) -> tuple[Statement, i
     has_plain_text = parsed.kind in ("REM", "DATA", reader.STAR, ASSEMBLY)
     end = parsed.end if has_plain_text else words_end
     if not _is_broken(text, parsed):
-        return Statement(parsed.kind, tuple(words), parsed.node, text[words_end:end]), end
-    if not assembling and (rest := _UP_TO_SEPARATOR.match(text, at)):
+        return Statement(
+            parsed.kind, tuple(words), parsed.node, text[words_end:end], assembler=assembler
+        ), end
+    if not assembler and (rest := _UP_TO_SEPARATOR.match(text, at)):
         end = max(rest.end(), at + 1)
     return Statement(BROKEN, tuple(words), parsed.node, text[at:end]), end
 

@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from bbcbasic.cpu.arm import assembler as arm
+from bbcbasic.cpu.choosing import processors_in
+from bbcbasic.cpu.mos6502 import assembler as mos6502
 from bbcbasic.models import ARCHIMEDES
 from bbcbasic.program.editing.renumbering import computes_a_line_number
 from bbcbasic.program.tokens.image import Line, program_size
@@ -38,7 +41,8 @@ class Survey:
     """Lines are known by their index in `program`, as a tokenised file may use a number twice."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
-        self.program = read_program(lines)
+        self.processors = processors_in(line.text for line in lines)
+        self.program = read_program(lines, (mos6502 if self.processors == {"6502"} else arm).read_assembly)
         self.reads_itself: Hazard | None = None
         self.computes_jump: Hazard | None = None
         self.computes_restore: Hazard | None = None
@@ -47,7 +51,7 @@ class Survey:
         self.acts_on_erl: Hazard | None = None
         self.uses_erl: Hazard | None = None
         self.evaluates: Hazard | None = None
-        self.lists_assembly: Hazard | None = None
+        self.keeps_assembly: Hazard | None = None
         self.hides_token: Hazard | None = None
 
         self.index_of = _findable_lines(lines)
@@ -160,9 +164,11 @@ class Survey:
             for index, line in enumerate(self.program)
             if line.starts_in_assembler or any(statement.kind == "[" for statement in line.statements)
         ]
-        if assembling and may_list(self.program):
+        is_mixed = len(self.processors) > 1
+        if assembling and (is_mixed or may_list(self.program)):
             self.verbatim.update(assembling)
-            self.lists_assembly = Hazard(self.program[assembling[0]].number, "may list what it assembles")
+            cause = "starts code for two processors" if is_mixed else "may list what it assembles"
+            self.keeps_assembly = Hazard(self.program[assembling[0]].number, cause)
 
     def _survey_evaluated_strings(self) -> None:
         for line in self.program if self.evaluates else ():

@@ -37,7 +37,7 @@ def _notes(survey: Survey) -> list[str]:
         survey.traces or survey.uses_erl or survey.computes_jump: "lines are not joined",
         survey.computes_restore: "lines are not joined before the last DATA",
         survey.counts_lines: "the lines that it counts are not joined",
-        survey.lists_assembly: "the assembler is left as it is",
+        survey.keeps_assembly: "the assembler is left as it is",
         survey.hides_token: "it is left as it is",
     }
     return [hazard.note(consequence) for hazard, consequence in consequences.items() if hazard]

@@ -31,7 +31,7 @@ def _notes(survey: Survey) -> list[str]:
         survey.fixes_numbers: "lines are split only where there are numbers to spare",
         survey.fixes_lines: "lines are not split",
         survey.counts_lines: "the lines that it counts are not split",
-        survey.lists_assembly: "the assembler is left as it is",
+        survey.keeps_assembly: "the assembler is left as it is",
         survey.hides_token: "it is left as it is",
     }
     return [hazard.note(consequence) for hazard, consequence in consequences.items() if hazard]

@@ -160,7 +160,8 @@ class Renamer:
         for stem in _all_stems():
             is_resident = family == b"%" and stem.isupper() and len(stem) == 1
             is_taken = Identifier(stem, family) in self._uses or stem in self._unparsed_stems
-            if not (is_resident or is_taken or _READ_BY_ASSEMBLER.match(stem)):
+            is_accumulator = stem in (b"a", b"A") and "6502" in self._survey.processors
+            if not (is_resident or is_taken or is_accumulator or _READ_BY_ASSEMBLER.match(stem)):
                 yield stem
 
 

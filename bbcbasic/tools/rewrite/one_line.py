@@ -12,6 +12,7 @@ from bbcbasic.tools.rewrite.numbering import Result
 from bbcbasic.tools.rewrite.spacing import can_run_on, tightened
 
 _SWALLOWING = {"REM": "a REM", "DATA": "DATA", STAR: "a star command"}
+_COMMENT_MARKS = (b";", b"\\", TOKEN["REM"])
 _SPACES = patterns.for_bytes(f"({patterns.STRING_IN_LINE})| +")
 
 
@@ -32,7 +33,10 @@ def _without_spaces(line: SourceLine) -> bytes:
     before: Statement | None = None
     for statement in map(tightened, line.statements):
         if statement.kind in (ASSEMBLY, BROKEN):
-            statement = statement._replace(plain=_SPACES.sub(rb"\1", statement.plain))
+            plain = _SPACES.sub(rb"\1", statement.plain)
+            if statement.kind == ASSEMBLY and plain and not plain.startswith(_COMMENT_MARKS):
+                plain = b" " + plain  # A 6502 comment needs no mark, and must not join the operand.
+            statement = statement._replace(plain=plain)
         gap = b":" * statement.colons
         if before and before.kind in RUNS_ON and not gap and not can_run_on(before, b"", statement.text):
             gap = b" "

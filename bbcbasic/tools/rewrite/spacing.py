@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
+from bbcbasic.cpu.mos6502 import mnemonics
 from bbcbasic.program.tokens.keywords import INFIX_WORDS, SPELLING
 from bbcbasic.tools.analysis.statements import Statement, Word, read_statement
 
@@ -13,7 +14,9 @@ _OPERAND_KINDS = frozenset(
 _MNEMONIC_KINDS = frozenset(
     {"OPERATION", "MOVE_OPERATION", "TEST", "MUL", "MLA", "SINGLE_TRANSFER", "BLOCK_TRANSFER", "BRANCH"}
     | {"SWI", "ADR", "DIRECTIVE", "ALIGN"}
+    | mnemonics.TERMINALS
 )
+_REGISTER_KINDS = frozenset({"REGISTER", "ACCUMULATOR", "ACCUMULATOR_OR_NAME"})
 _FUNCTION_KINDS = frozenset({"PREFIX_FUNCTION", "FILE_FUNCTION", "FILE_POINTER", "SPC", "SHIFT"})
 
 
@@ -22,7 +25,7 @@ def tightened(statement: Statement) -> Statement:
     words = [word._replace(spaced=False) for word in statement.words]
     for index, (before, word) in enumerate(pairwise(words), 1):
         # In a listing, a capital here might complete a keyword: MOV End would be MOVE nd.
-        if before.kind in _MNEMONIC_KINDS and word.kind != "REGISTER" and word.text[:1].isupper():
+        if before.kind in _MNEMONIC_KINDS and word.kind not in _REGISTER_KINDS and word.text[:1].isupper():
             words[index] = word._replace(spaced=True)
     while len(words) > 1 and (wrong := _first_misread(statement._replace(words=tuple(words)))) is not None:
         index, swallows_next = wrong
@@ -35,13 +38,13 @@ def tightened(statement: Statement) -> Statement:
 
 def can_run_on(before: Statement, gap: bytes, rest: bytes) -> bool:
     """Whether a statement still ends where it did, with only `gap` between it and the rest of the line."""
-    reread, _ = read_statement(before.text + gap + rest + b"\r", 0, before.is_assembly)
+    reread, _ = read_statement(before.text + gap + rest + b"\r", 0, before.assembler)
     return _spellings(reread.words) == _spellings(before.words)
 
 
 def _first_misread(statement: Statement) -> tuple[int, bool] | None:
     """The index of the word, and whether it ran on into the next."""
-    reread, _ = read_statement(statement.text + b"\r", 0, statement.is_assembly)
+    reread, _ = read_statement(statement.text + b"\r", 0, statement.assembler)
     pairs = zip_longest(_spellings(statement.words), _spellings(reread.words), fillvalue=("", b""))
     for index, (wanted, got) in enumerate(pairs):
         if wanted != got:

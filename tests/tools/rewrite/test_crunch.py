@@ -55,6 +55,10 @@ STEPS = {
         "10 FOR pass=0 TO 2 STEP 2|20 [OPT pass ; go|30 .loop LDR top,[R0]|40 B loop|50 ]|60 NEXT",
         "10FORa=0TO2STEP2:[OPTa:.b LDRc,[R0]:Bb:]NEXT",
     ),
+    "6502 assembler": (
+        '10 [OPT 2|20 .loop LDA (at),Y get "it:"|30 ASL at:INC A \\ one|40 BRK:BNE loop|50 ]',
+        "10[OPT2:.b LDA(c),Y:ASLc:INCA:BRK:BNEb:]",
+    ),
 }
 
 # Each is a program, what it becomes, and what is said about it.
@@ -120,6 +124,11 @@ STEPS_LEFT_OUT = {
         "10 here=1|20 [OPT 3 ; shown|30 B here|40 ]",
         "10here=1|20 [OPT 3 ; shown|30 B here|40 ]",
         "line 20 may list what it assembles, so the assembler is left as it is",
+    ),
+    "two processors": (
+        "10 here=1|20 [OPT 2:BRK:RTS:]|30 [OPT 2:B here:]",
+        "10here=1|20 [OPT 2:BRK:RTS:]|30 [OPT 2:B here:]",
+        "line 20 starts code for two processors, so the assembler is left as it is",
     ),
     "another dialect": (
         "10 size=1:size *= 2",
