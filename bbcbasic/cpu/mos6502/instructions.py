@@ -9,7 +9,7 @@ from bbcbasic.cpu.mos6502.opcodes import Addressing
 _BYTE = "code[pc + 1]"
 _WORD = "(code[pc + 1] | code[pc + 2] << 8)"
 _POINTER = "(ram[at] | ram[at + 1 & 255] << 8)"
-_VECTOR = "at = read_byte(at) | read_byte(at + 1 & 0xFFFF) << 8"
+_VECTOR = "at = memory[at] | memory[at + 1] << 8"
 
 _ADDRESSES = {
     Addressing.ZERO_PAGE: f"at = {_BYTE}",

@@ -20,7 +20,7 @@ Loop = Callable[[Board, Registers6502, int, int, int], tuple[int, int, int]]
 _LOOP = """
 def run(board, r, pc, s, due):
  ram, guarded_reads, guarded_writes = board.ram, board.guarded_reads, board.guarded_writes
- read_byte, write_byte = board.read_byte, board.write_byte
+ read_byte, write_byte, memory = board.read_byte, board.write_byte, Reader(board)
  a, x, y, n, z = r.a, r.x, r.y, r.negative << 7, not r.zero
  c, v, d, i = +r.carry, +r.overflow, +r.decimal, +r.interrupts_off
  cycles = first = last = 0
@@ -29,7 +29,7 @@ def run(board, r, pc, s, due):
    if pc >= ROM: break
    first = pc & 0xFF00
    last = first + 254
-   code = Guarded(read_byte) if guarded_reads[pc >> 8] or guarded_reads[pc + 2 >> 8] else ram
+   code = memory if guarded_reads[pc >> 8] or guarded_reads[pc + 2 >> 8] else ram
   opcode = code[pc]
 {dispatch}
  r.a, r.x, r.y, r.negative, r.zero = a, x, y, n > 127, not z
@@ -38,21 +38,23 @@ def run(board, r, pc, s, due):
 """
 
 
-class _Guarded:
-    """Code that must be fetched through the board, such as that in screen memory."""
+class _Reader:
+    """The byte at any address, guarded or not, for the reads that are too rare to write out."""
 
-    def __init__(self, read_byte: Callable[[int], int]) -> None:
-        self._read_byte = read_byte
+    def __init__(self, board: Board) -> None:
+        self._board = board
 
     def __getitem__(self, address: int) -> int:
-        return self._read_byte(address)
+        board = self._board
+        address &= 0xFFFF
+        return board.read_byte(address) if board.guarded_reads[address >> 8] else board.ram[address]
 
 
 @cache
 def loop() -> Loop:
     names: dict[str, Any] = {
         "ROM": ROM,
-        "Guarded": _Guarded,
+        "Reader": _Reader,
         "add_decimal": add_decimal,
         "subtract_decimal": subtract_decimal,
         "stop": _stop,
@@ -70,18 +72,18 @@ def _dispatch(opcodes: range) -> str:
         return f"if opcode < {opcodes[half]}:\n{below}\nelse:\n{above}"
     if opcodes[0] and opcodes[0] in DECODED:
         return source_of(*DECODED[opcodes[0]])
-    return "stop(read_byte, pc)"
+    return "stop(memory, pc)"
 
 
-def _stop(read_byte: Callable[[int], int], pc: int) -> NoReturn:
+def _stop(memory: _Reader, pc: int) -> NoReturn:
     """Raise the error that follows a BRK, or refuse an opcode."""
-    if opcode := read_byte(pc):
+    if opcode := memory[pc]:
         raise unsupported(
             f"The undocumented opcode &{opcode:02X} at &{pc:04X}",
             "Has the code run on into data? If it is meant, it needs a full emulator, such as b2 or jsbeeb.",
         )
     text = bytearray()
-    while len(text) < 255 and (character := read_byte(pc + 2 + len(text))):
+    while len(text) < 255 and (character := memory[pc + 2 + len(text)]):
         text.append(character)
     hint = "" if text else f"The 6502 met a BRK at &{pc:04X}. Is an RTS missing, or the address wrong?"
-    raise BasicError(read_byte(pc + 1), text.decode("latin-1"), hint=hint)
+    raise BasicError(memory[pc + 1], text.decode("latin-1"), hint=hint)

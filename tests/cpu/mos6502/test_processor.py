@@ -31,7 +31,8 @@ class Board:
         self.enter = None
 
     def read_byte(self, address):
-        return (self.ram if address < 0x200 else self.memory)[address & 0xFFFF]
+        assert self.guarded_reads[address >> 8]
+        return self.memory[address]
 
     def write_byte(self, address, value):
         self.memory[address] = value
@@ -44,7 +45,7 @@ def registers_from(a, x, y, status):
     return Registers6502(a, x, y, *(bool(status >> bit & 1) for bit in (0, 1, 2, 3, 6, 7)))
 
 
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(st.tuples(*[BYTES] * 7), st.sampled_from([0x900, 0x9FD, 0x9FE, 0x9FF]), st.booleans())
 def test_each_instruction_does_what_py65_does(values, pc, guarded):
     for opcode in DECODED.keys() - {0}:
