@@ -4,6 +4,9 @@ from bbcbasic.errors import BasicError, NumberedErrors
 
 
 class OsFault(NumberedErrors):
+    NO_THEN = 0xDC, "There is no THEN"
+    STRING_CONDITION = 0xDC, "Expression is a string"
+    TOO_MANY_PARAMETERS = 0xDC, "Too many parameters"
     BAD_KEY = 0xFB, "Key number must be in the range 0-15"
     BAD_STRING = 0xFD, "String not recognised"
     BAD_COMMAND = 0xFE, "Command not recognised"
@@ -14,7 +17,6 @@ class OsFault(NumberedErrors):
     MISMATCHED_BRACKETS = 0x162, "Mismatched brackets"
     EXPRESSION_TOO_DEEP = 0x163, "Expression stack overflow"
     MISSING_OPERAND = 0x164, "Missing operand"
-    MISSING_OPERATOR = 0x165, "Missing operator"
     NOT_AN_INTEGER = 0x166, "String is not convertible to integer"
     STRING_TOO_LONG = 0x167, "String too long"
     UNKNOWN_OPERAND = 0x168, "Unknown operand"

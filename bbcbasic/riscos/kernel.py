@@ -6,6 +6,7 @@ from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import ERROR_BLOCK
 from bbcbasic.riscos.shell.command_line import CommandLine
+from bbcbasic.riscos.shell.gstrans import read_angled
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.swi_names import SWI_NAMES, WRITE_I, X_BIT
 from bbcbasic.values.integers import wrap
@@ -27,7 +28,7 @@ class Kernel:
         self._command_line.run(command)
 
     def variable(self, name: str) -> str | None:
-        return self._machine.part(SystemVariables).get(name)
+        return read_angled(name, self._machine.part(SystemVariables).get)
 
     def swi(self, number: int, registers: Registers) -> None:
         plain = number & 0xFF_FFFF & ~X_BIT

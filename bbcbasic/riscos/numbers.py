@@ -40,3 +40,12 @@ def read_numbers(text: str, fewest: int, most: int) -> list[int]:
     if not fewest <= len(numbers) <= most:
         raise BadSyntax
     return numbers
+
+
+def file_size(size: int) -> str:
+    """Four digits at most, and a unit that is five or six characters wide."""
+    for unit in " KM":
+        if size < 4096 or unit == "M":
+            break
+        size = (size + 512) // 1024
+    return f"{size:4} {unit}byte{' ' if size == 1 else 's'}"

@@ -36,7 +36,7 @@ def test_a_call_cannot_be_defined_twice(kind, key):
 
 def test_a_model_has_calls_of_its_own():
     table, heard = Table(CALLS), []
-    table.command("Hark")(lambda machine, tail: heard.append(tail))
+    table.command("Hark", "<when>")(lambda machine, tail: heard.append(tail))
     Machine(ARCHIMEDES._replace(calls=lambda: table)).oscli("Hark now")
     assert heard == ["now"]
     with pytest.raises(BasicError, match="not found"):

@@ -9,7 +9,7 @@ from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault, host_faults
 from bbcbasic.machine.filing.finder import Finder
 from bbcbasic.machine.filing.folder import HostFolder
-from bbcbasic.machine.filing.handles import Handles, OpenFile, check_size
+from bbcbasic.machine.filing.handles import Handles, NullFile, OpenFile, check_size
 from bbcbasic.machine.filing.names import Lookup
 from bbcbasic.machine.filing.quota import DEFAULT_QUOTA, Quota
 from bbcbasic.machine.filing.stamps import BASIC_TEXT, DATA, Stamp
@@ -68,9 +68,10 @@ class Files(Finder):
         with host_faults(), self.volume.open(entry, writable=False) as stream:
             return stream.read()
 
-    def store(self, name: str, data: bytes, stamp: Stamp) -> Entry:
+    def store(self, name: str, data: bytes, stamp: Stamp) -> None:
         """Write a whole file. An old one of that name goes only when the new one is complete."""
-        return self.store_at(self.locate(name), name, data, stamp)
+        if not names.is_null(name):
+            self.store_at(self.locate(name), name, data, stamp)
 
     def store_at(self, location: Lookup, name: str, data: bytes, stamp: Stamp) -> Entry:
         check_size(len(data))
@@ -127,7 +128,7 @@ class Files(Finder):
             raise FileFault.CURRENT_DIRECTORY()
 
     def rename(self, old_name: str, new_name: str) -> None:
-        entry = self.existing(old_name)
+        entry = self.existing(old_name, FileFault.NO_OBJECT)
         directory, leaf, other = self.locate(new_name)
         names.check_new_leaf(leaf, new_name)
         if other and other.place != entry.place:
@@ -163,20 +164,26 @@ class Files(Finder):
 
     def open_in(self, name: str) -> int:
         """A handle, or 0 if there is no such file."""
-        entry = self.find(name)
-        return self.open_entry(entry) if entry and not entry.is_directory else 0
+        return self.open_old(name, self.file_path, to_update=False)
 
     def open_up(self, name: str) -> int:
-        """A file that may not be written is opened for reading, as on RISC OS."""
-        entry = self.find(name)
-        return self.open_entry(entry, entry.writable) if entry and not entry.is_directory else 0
+        return self.open_old(name, self.file_path, to_update=True)
 
-    def open_out(self, name: str, file_type: int = DATA) -> int:
+    def open_old(self, name: str, path: str, *, to_update: bool) -> int:
+        """A file that may not be written is opened for reading, as on RISC OS."""
+        if names.is_null(name):
+            return self._open_null()
+        entry = self.find(name, path)
+        return self.open_entry(entry, to_update and entry.writable) if entry and not entry.is_directory else 0
+
+    def open_out(self, name: str) -> int:
         """Make a file, or empty one that is there."""
+        if names.is_null(name):
+            return self._open_null()
         self.handles.next_free()
         location = self.locate(name)
         self._check_replaceable(location, name)
-        entry = location.entry or self.store_at(location, name, b"", self.stamp(file_type))
+        entry = location.entry or self.store_at(location, name, b"", self.stamp(DATA))
         handle = self.open_entry(entry, writable=True)
         if entry.length:
             self.handles[handle].resize(0)
@@ -190,6 +197,11 @@ class Files(Finder):
             raise FileFault.TOO_BIG(hint="PTR# and EXT# cannot count past 2G.")
         stream = self.volume.open(entry, writable)
         self.handles[handle] = OpenFile(stream, place, entry.name, entry.length, writable, self.quota)
+        return handle
+
+    def _open_null(self) -> int:
+        handle = self.handles.next_free()
+        self.handles[handle] = NullFile(self.quota)
         return handle
 
     def close(self, handle: int) -> None:

@@ -1,5 +1,6 @@
 """Open files, and the table of their handles."""
 
+from io import BytesIO
 from typing import BinaryIO
 
 from bbcbasic.errors import BasicError
@@ -13,7 +14,7 @@ FIRST_HANDLE = 255
 """RISC OS counts down from here, so a handle fits the byte that BBC Micro programs keep it in."""
 
 BYTE_AT_END = 254
-"""What the first read past the end gives. The second is an error."""
+"""What the first read past the end gives. Each later one is an error."""
 
 
 def check_size(length: int) -> None:
@@ -32,9 +33,10 @@ class OpenFile:
         self.writable = writable
         self.pointer = 0
         self.extent = length
+        self.met_end = False
+        self.written = False
         self._stream = stream
         self._quota = quota
-        self._met_end = False
 
     @property
     def at_end(self) -> bool:
@@ -50,9 +52,9 @@ class OpenFile:
             self.pointer += 1
             return byte[0]
         self.extent = self.pointer  # the host may have cut the file short
-        self._met_end = not self._met_end
-        if not self._met_end:
+        if self.met_end:
             raise FileFault.END_OF_FILE()
+        self.met_end = True
         return None
 
     def read(self, count: int) -> bytes:
@@ -91,7 +93,8 @@ class OpenFile:
         except OSError as error:
             raise host_fault(error) from error
         self.pointer = end
-        self._met_end = False
+        self.written = True
+        self.met_end = False
         if end > self.extent:
             self.extent = end
 
@@ -107,7 +110,7 @@ class OpenFile:
         except OSError as error:
             raise host_fault(error) from error
         self.pointer = pointer
-        self._met_end = False
+        self.met_end = False
 
     @host_faults()
     def resize(self, extent: int) -> None:
@@ -118,6 +121,7 @@ class OpenFile:
         with self._quota.resizing(self.extent, extent):
             self._stream.truncate(extent)
         self.extent = extent
+        self.written = True
         self.seek(min(self.pointer, extent))
 
     @host_faults()
@@ -127,6 +131,22 @@ class OpenFile:
     @host_faults()
     def close(self) -> None:
         self._stream.close()
+
+
+class NullFile(OpenFile):
+    """`null:`, which stays empty whatever is written."""
+
+    def __init__(self, quota: Quota) -> None:
+        super().__init__(BytesIO(), ("null:",), "null:", 0, True, quota)
+
+    def write(self, data: bytes) -> None:
+        pass
+
+    def seek(self, pointer: int) -> None:
+        pass
+
+    def resize(self, extent: int) -> None:
+        pass
 
 
 class Handles(dict[int, OpenFile]):

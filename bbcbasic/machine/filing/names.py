@@ -6,7 +6,7 @@ extension. Here either mark parts directories where that directory exists, and i
 
 import fnmatch
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
@@ -21,6 +21,8 @@ DISC_SYSTEMS = ("adfs", "dfs", "disc", "disk", "hostfs", "idefs", "ram", "scsi",
 
 _VARIABLE = re.compile(r"<([^<> ]+)>")
 _PREFIX = re.compile(r"([^:./\\$]+):|-(\w+)-")
+_ANCHORED = re.compile(r"[$&@%](?:[./]|$)|[:/\\]")
+_QUOTED = re.compile(r' *"([^"]*)" *')
 _SEPARATOR = re.compile(r"[./]")
 _UNSHOWABLE = re.compile("[^!-~\xa0-\xff]")
 _ROOT = re.compile(r"(?::[^.]*(?:\.|$))?(?:[$&](?:[./]|$))?")
@@ -37,9 +39,10 @@ class Lookup(NamedTuple):
     entry: Entry | None
 
 
-def expand(name: str, variable: Callable[[str], str | None], home: str) -> str:
-    """Fill in `<variables>` and `Path:` prefixes, and drop the name of a filing system.
+def expand(name: str, path: str, variable: Callable[[str], str | None], home: str) -> Iterator[str]:
+    """Each name that this may mean, with `<variables>` and `Path:` filled in and no filing system.
 
+    `path` is prefixes, parted by commas, for a name that does not say where it starts.
     An application's !Run would have set `<App$Dir>`; unset, it means `home`, the program's folder.
     """
 
@@ -49,31 +52,48 @@ def expand(name: str, variable: Callable[[str], str | None], home: str) -> str:
             return home
         return found or ""
 
+    def meanings(name: str, path: str, depth: int) -> Iterator[str]:
+        if len(name) <= _LONGEST_UNEXPANDED:
+            name = _VARIABLE.sub(value, name).strip(" ")
+        if len(name) > LONGEST_NAME or name != up_to_control(name) or depth > _DEEPEST_PATH_VARIABLE:
+            raise FileFault.BAD_NAME(shown(name[:40]))
+        if prefix := _PREFIX.match(name):
+            system, rest = prefix[1] or prefix[2], name[prefix.end() :]
+            if system.lower() in DISC_SYSTEMS:
+                name, path = rest, ""
+            elif prefix[1] and len(system) > 1:  # not an ordinary name with hyphens, nor a host's drive
+                if (named_path := variable(f"{system}$Path")) is None:
+                    raise FileFault.NO_FILING_SYSTEM(system)
+                name, path = rest, named_path or " "
+        elif not name or _ANCHORED.match(name):
+            path = ""
+        if not path:
+            yield name
+            return
+        for start in path.split(","):
+            yield from meanings(start.strip(" ") + name, "", depth + 1)
+
+    return meanings(name, path, 0)
+
+
+def unquoted(name: str) -> str:
     name = up_to_control(name)
-    for _ in range(_DEEPEST_PATH_VARIABLE):
-        if len(name) > _LONGEST_UNEXPANDED:
-            break
-        name = _VARIABLE.sub(value, name).strip(" ")
-        if len(name) > LONGEST_NAME or name != up_to_control(name):
-            break
-        prefix = _PREFIX.match(name)
-        if not prefix:
-            return name
-        system, rest = prefix[1] or prefix[2], name[prefix.end() :]
-        if system.lower() in DISC_SYSTEMS:
-            return rest
-        if prefix[2] or len(system) == 1:  # an ordinary name with hyphens, or a host's drive
-            return name
-        path = variable(f"{system}$Path")
-        if path is None:
-            raise FileFault.NO_FILING_SYSTEM(system)
-        name = path.split(",")[0] + rest
-    raise FileFault.BAD_NAME(shown(name[:40]))
+    return quoted[1] if (quoted := _QUOTED.fullmatch(name)) else name
+
+
+def is_null(name: str) -> bool:
+    """Whether this is the device that is always empty."""
+    return unquoted(name).lstrip(" ").lower().startswith("null:")
+
+
+def is_malformed(leaf: str) -> bool:
+    """Whether it has an empty element or an inner `$`. RISC OS has no such file, though a host may."""
+    return "$" in leaf or ".." in leaf or leaf.endswith(".")
 
 
 def as_on_dfs(name: str) -> str | None:
     """The name itself, if a DFS catalogue could hold it: there `<TOP>` and `-X-` are only names."""
-    name = up_to_control(name).rstrip(" ")
+    name = name.rstrip(" ")
     name = name if name.startswith(" .") else name.lstrip(" ")
     prefix = _PREFIX.match(name)
     names_system = prefix and (prefix[1] or prefix[2]).lower() in DISC_SYSTEMS

@@ -10,7 +10,7 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer
 from bbcbasic.riscos.shell.command_line import LONGEST_COMMAND, split_words, substitute_arguments
-from bbcbasic.riscos.shell.expressions import as_integer, evaluate
+from bbcbasic.riscos.shell.expressions import evaluate
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.tables import Table
 
@@ -97,13 +97,18 @@ def _encode(machine: Machine, keyword: Parameter, word: str) -> bytes:
     if "s" in keyword.qualifiers:
         return b""
     if "g" in keyword.qualifiers:
-        text = machine.part(SystemVariables).translate(word)[:0xFFFF]
-        return struct.pack("<H", len(text)) + text.encode("latin-1")
+        return _counted(machine.part(SystemVariables).translate(word))
     if re.fullmatch(r'".*"', word):
         word = word[1:-1].replace('""', '"')
     if "e" in keyword.qualifiers:
-        return struct.pack("<Bi", 0, as_integer(evaluate(word, machine.part(SystemVariables))))
+        value = evaluate(word, machine.part(SystemVariables))
+        return struct.pack("<Bi", 0, value) if isinstance(value, int) else b"\1" + _counted(value)
     return word.encode("latin-1") + b"\0"
+
+
+def _counted(text: str) -> bytes:
+    data = text.encode("latin-1")[:0xFFFF]
+    return struct.pack("<H", len(data)) + data
 
 
 @table.swi("OS_SubstituteArgs")
@@ -112,7 +117,8 @@ def substitute(machine: Machine, registers: Registers) -> None:
     if r[4] > LONGEST_STRING:
         raise OsFault.LINE_TOO_LONG()
     template = memory.read(r[3], r[4]).decode("latin-1")
-    arguments = memory.read_string(r[0] & 0x7FFF_FFFF, LINE_ENDS)
+    start = r[0] & 0x7FFF_FFFF
+    arguments = memory.read_string(start, LINE_ENDS)
     text = substitute_arguments(template, arguments, append_unused=r[0] >= 0)
-    fill_buffer(machine, r[1], r[2], text)
+    fill_buffer(machine, r[1], r[2], text, bytes(memory.read(start + len(arguments), 1)))
     r[2] = len(text) + 1

@@ -58,7 +58,7 @@ def print_wrapped(machine: Machine, text: str) -> None:
             column, gap = column + len(shown), " "
 
 
-@table.command("Echo", "<text>")
+@table.command("Echo", "[<text>]")
 def echo(machine: Machine, tail: str) -> None:
     """Prints text, with <variables> and |codes put in."""
     print_line(machine, machine.part(SystemVariables).translate(tail, quotes=False))

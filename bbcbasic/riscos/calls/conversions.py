@@ -29,15 +29,6 @@ def _spaced(value: int) -> str:
     return f"{value:,}".replace(",", " ")
 
 
-def _file_size(size: int) -> str:
-    """Four digits at most, and a unit that is five or six characters wide."""
-    for unit in " KM":
-        if size < 4096 or unit == "M":
-            break
-        size = (size + 512) // 1024
-    return f"{size:4} {unit}byte{' ' if size == 1 else 's'}"
-
-
 for _digits in (1, 2, 4, 6, 8):
     _provide(f"Hex{_digits}", 4 * _digits, False, f"{{:0{_digits}X}}".format)
 for _size in (1, 2, 3, 4):
@@ -46,8 +37,8 @@ for _size in (1, 2, 3, 4):
     _provide(f"Binary{_size}", 8 * _size, False, f"{{:0{8 * _size}b}}".format)
     _provide(f"SpacedCardinal{_size}", 8 * _size, False, _spaced)
     _provide(f"SpacedInteger{_size}", 8 * _size, True, _spaced)
-_provide("FixedFileSize", 32, False, _file_size)
-_provide("FileSize", 32, False, lambda size: " ".join(_file_size(size).split()))
+_provide("FixedFileSize", 32, False, numbers.file_size)
+_provide("FileSize", 32, False, lambda size: " ".join(numbers.file_size(size).split()))
 
 
 @table.swi("OS_BinaryToDecimal")

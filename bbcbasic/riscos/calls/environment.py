@@ -1,7 +1,5 @@
 """A program's surroundings: its command line, errors, leaving, and what machine this is."""
 
-import re
-
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
@@ -9,9 +7,10 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import ENVIRONMENT
 from bbcbasic.riscos.calls.results import LINE_ENDS
 from bbcbasic.riscos.calls.time import write_five_bytes
-from bbcbasic.riscos.numbers import read_numbers
+from bbcbasic.riscos.numbers import read_unsigned
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.tables import Table
+from bbcbasic.values.integers import wrap
 from vdu import ADDRESS_SPACE
 
 table = Table()
@@ -66,11 +65,13 @@ def generate_error(machine: Machine, registers: Registers) -> None:
 @table.command("Error", "[<number>] <text>")
 def error_command(machine: Machine, tail: str) -> None:
     """Raises an error."""
-    parts = re.fullmatch(r"(?:([0-9]+|&[0-9A-Fa-f]+) +)?(.+)", tail)
-    if not parts:
+    if not tail:
         raise BadSyntax
-    number = read_numbers(parts[1] or "0", 1, 1)[0]
-    raise BasicError((number ^ 1 << 31) - (1 << 31), machine.part(SystemVariables).translate(parts[2])[:251])
+    try:
+        number, end = read_unsigned(tail)
+    except BasicError:
+        number, end = 0, 0
+    raise BasicError(wrap(number), machine.part(SystemVariables).translate(tail[end:])[:251])
 
 
 @table.command("RMEnsure", "<module> <version> [<command>]")

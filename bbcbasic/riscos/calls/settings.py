@@ -50,7 +50,10 @@ def call_os_word(machine: Machine, registers: Registers) -> None:
 @table.command("FX", "<number> [[,]<r1> [[,]<r2>]]")
 def fx(machine: Machine, tail: str) -> None:
     """Calls OS_Byte."""
-    call_os_byte(machine, Registers(number & 0xFF for number in read_numbers(tail, 1, 3)))
+    numbers = read_numbers(tail, 1, 5)
+    if len(numbers) > 3:
+        raise OsFault.TOO_MANY_PARAMETERS()
+    call_os_byte(machine, Registers(number & 0xFF for number in numbers))
 
 
 @table.command("Shadow", "[0|1]")

@@ -7,6 +7,7 @@ from bbcbasic.machine.errors import BadSyntax, OsFault
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import CONTROL_CODES, RESULT_TEXT
 from bbcbasic.riscos.calls.results import LINE_ENDS, fill_buffer, print_line
+from bbcbasic.riscos.files.arguments import words
 from bbcbasic.riscos.shell import gstrans
 from bbcbasic.riscos.shell.expressions import evaluate
 from bbcbasic.riscos.shell.variables import SystemVariables, VariableType, not_found
@@ -16,6 +17,7 @@ table = Table()
 
 _EXPANDED, _LITERAL = 3, 4  # types that are asked for, but never stored
 _LONGEST_NAME = 255
+_COUNT_BITS = gstrans.IN_QUOTES - 1  # of R2, below the options
 _NAME_ENDS = CONTROL_CODES + b" "
 
 
@@ -24,29 +26,26 @@ def read_variable(machine: Machine, registers: Registers) -> None:
     """R3 is 0, or from the last call to go on to the next name. A negative R2 asks only for the length."""
     r, memory = registers.r, machine.memory
     pattern = memory.read_string_start(r[0], _LONGEST_NAME + 1, _NAME_ENDS)
-    after = memory.read_string(r[3]).lower() if r[3] else ""
+    after = memory.read_string(r[3]).upper() if r[3] else ""
     variable = next(
-        (v for v in machine.part(SystemVariables).matching(pattern) if v.name.lower() > after), None
+        (v for v in machine.part(SystemVariables).matching(pattern) if v.name.upper() > after), None
     )
     size, r[2] = r[2], 0
     if variable is None:
         raise not_found(pattern)
     if r[4] == _EXPANDED:
-        value, r[4] = (
-            machine.part(SystemVariables).expand(variable).encode("latin-1"),
-            int(VariableType.STRING),
-        )
+        value = machine.part(SystemVariables).expand(variable).encode("latin-1")
+        r[4] = int(VariableType.STRING if variable.kind is VariableType.NUMBER else variable.kind)
     elif variable.kind is VariableType.NUMBER:
         value, r[4] = int(variable.text).to_bytes(4, "little", signed=True), int(VariableType.NUMBER)
     else:
         value, r[4] = variable.text.encode("latin-1"), int(variable.kind)
     memory.write_string(RESULT_TEXT, variable.name)
-    r[3] = RESULT_TEXT
+    r[2:4] = ~len(value) if size < 0 else min(len(value), size), RESULT_TEXT
+    if r[2] > 0:
+        memory.write(r[1], value[:size])
     if len(value) > size:
-        r[2] = ~len(value)
         raise OsFault.BUFFER_OVERFLOW()
-    memory.write(r[1], value)
-    r[2] = len(value)
 
 
 @table.swi("OS_SetVarVal")
@@ -77,18 +76,45 @@ def set_variable(machine: Machine, registers: Registers) -> None:
 @table.swi("OS_GSTrans")
 def translate(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    text, end = gstrans.translate(
-        machine.memory.read_string(r[0], LINE_ENDS),
-        machine.part(SystemVariables).get,
-        quotes=not r[2] & 1 << 31,
-        bars=not r[2] & 1 << 30,
-        stop_at_space=bool(r[2] & 1 << 29),
-    )
-    size = r[2] & 0x1FFF_FFFF
+    source = machine.memory.read_string(r[0], LINE_ENDS)
+    text, end = gstrans.translate(source, machine.part(SystemVariables).get, r[2])
+    size = r[2] & gstrans.SPACE_ENDS - 1
     machine.memory.write(r[1], (text + "\0")[:size].encode("latin-1"))
-    registers.carry = len(text) > size
-    r[0] += end + 1
+    registers.carry = len(text) >= size
+    r[0] += end
     r[2] = min(len(text), size)
+
+
+@table.swi("OS_GSInit")
+def begin_translating(machine: Machine, registers: Registers) -> None:
+    """R1 is the first character that is not a space, and Z says that there is none."""
+    r = registers.r
+    source = machine.memory.read_string(r[0], LINE_ENDS)
+    place, r[2] = gstrans.begin(source, r[2])
+    r[1] = machine.memory.read(r[0] + len(source) - len(source.lstrip(" ")), 1)[0]
+    r[0] += place
+    registers.zero = r[1] in LINE_ENDS
+
+
+@table.swi("OS_GSRead")
+def read_translated(machine: Machine, registers: Registers) -> None:
+    """R0 stays at a `<variable>` until its value is used up, while R2 counts the characters given."""
+    r = registers.r
+    source = machine.memory.read_string(r[0], LINE_ENDS)
+    given, options = r[2] & _COUNT_BITS, r[2] & ~_COUNT_BITS
+    place = 0
+    while True:
+        piece, end = gstrans.read_piece(source, place, machine.part(SystemVariables).get, options)
+        if piece is None or given < len(piece):
+            break
+        place, given = end, 0
+    registers.carry = piece is None
+    if piece is None:
+        r[:3] = r[0] + end, machine.memory.read(r[0] + end - 1, 1)[0], options
+    elif given + 1 < len(piece):
+        r[:3] = r[0] + place, ord(piece[given]), options + given + 1
+    else:
+        r[:3] = r[0] + end, ord(piece[given]), options
 
 
 @table.swi("OS_EvaluateExpression")
@@ -104,7 +130,7 @@ def evaluate_expression(machine: Machine, registers: Registers) -> None:
 
 def _name_and_value(tail: str) -> tuple[str, str]:
     name, _, value = tail.partition(" ")
-    if not name:
+    if not value.strip(" "):
         raise BadSyntax
     return name, value.lstrip(" ")
 
@@ -133,23 +159,27 @@ def set_macro(machine: Machine, tail: str) -> None:
 @table.command("Unset", "<name>")
 def unset(machine: Machine, tail: str) -> None:
     """Deletes system variables."""
-    for variable in machine.part(SystemVariables).matching(_name_and_value(tail)[0]):
+    for variable in machine.part(SystemVariables).matching(*words(tail, 1, 1)):
         machine.part(SystemVariables).unset(variable.name)
 
 
 @table.command("Show", "[<name>]")
 def show(machine: Machine, tail: str) -> None:
     """Lists system variables."""
-    for name, kind, text in machine.part(SystemVariables).matching(tail.strip(" ") or "*"):
+    for name, kind, text in machine.part(SystemVariables).matching(words(tail, 0, 1)[0] or "*"):
         label = "" if kind is VariableType.STRING else f"({kind.name.title()})"
-        print_line(machine, f"{name}{label} : {gstrans.printable(text)}")
+        value = gstrans.printable(text, is_source=kind is VariableType.MACRO)
+        print_line(machine, f"{name}{label} : {value}")
 
 
 @table.command("Eval", "<expression>")
 def show_value(machine: Machine, tail: str) -> None:
     """Prints an expression's value."""
+    if not tail:
+        raise BadSyntax
     value = evaluate(tail, machine.part(SystemVariables))
-    print_line(machine, f"Result is {'an integer' if isinstance(value, int) else 'a string'}, value {value}")
+    kind = "an integer" if isinstance(value, int) else "a string"
+    print_line(machine, f"Result is {kind}, value : {value}")
 
 
 @table.command("If", "<expression> Then <command> [Else <command>]")
@@ -157,8 +187,8 @@ def run_if(machine: Machine, tail: str) -> None:
     """Runs a command if an expression is not 0."""
     parts = re.fullmatch(r'((?:"[^"]*"|[^"])*?) then(?: (.*?))??(?: else (.*))?', tail, re.IGNORECASE)
     if not parts:
-        raise BadSyntax
+        raise OsFault.NO_THEN() if tail else BadSyntax
     condition = evaluate(parts[1], machine.part(SystemVariables))
     if isinstance(condition, str):
-        raise OsFault.NOT_AN_INTEGER()
+        raise OsFault.STRING_CONDITION()
     machine.oscli((parts[2] if condition else parts[3]) or "")

@@ -1,13 +1,15 @@
 """The words after a file command's name."""
 
 import re
+from contextlib import suppress
 
 from bbcbasic.errors import BasicError
-from bbcbasic.machine.errors import BadSyntax
+from bbcbasic.machine.errors import BadSyntax, OsFault
 from bbcbasic.machine.filing.faults import FileFault
-from bbcbasic.machine.filing.stamps import TYPE_NAMES
 from bbcbasic.machine.filing.volume import LOCKED, PUBLIC_READ, PUBLIC_WRITE, READ, WRITE
+from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.numbers import read_unsigned
+from bbcbasic.riscos.shell.variables import SystemVariables
 
 _WORD = re.compile(r' *(?:"([^"]*)"?|([^ ]+))')
 _OWNER_ACCESS = {"L": LOCKED, "W": WRITE, "R": READ, "E": READ}
@@ -30,23 +32,27 @@ def words(tail: str, fewest: int, most: int) -> list[str]:
 
 def read_address(word: str) -> int:
     """File commands take their numbers in hex."""
-    try:
-        value, end = read_unsigned(word, base=16)
-    except BasicError:
-        raise FileFault.BAD_ADDRESS() from None
+    value, end = read_unsigned(word, base=16)
     if end < len(word):
-        raise FileFault.BAD_ADDRESS()
+        raise OsFault.BAD_NUMBER()
     return value
 
 
-def read_type(word: str) -> int:
-    """A file type, by name or in hex."""
-    for number, name in TYPE_NAMES.items():
-        if name.lower() == word.lower():
+def read_type(machine: Machine, word: str) -> int:
+    """A file type, by the name that a variable gives it, or in hex."""
+    for variable in machine.part(SystemVariables).matching("File$Type_###"):
+        if variable.text.strip(" ").lower() == word.lower():
+            word = variable.name[-3:]
+            break
+    with suppress(BasicError):
+        if (number := read_address(word)) <= 0xFFF:
             return number
-    if not re.fullmatch("&?0*[0-9A-Fa-f]{1,3}", word):
-        raise FileFault.BAD_TYPE(word)
-    return int(word.removeprefix("&"), 16)
+    raise FileFault.BAD_TYPE()
+
+
+def spell_type(machine: Machine, file_type: int) -> str:
+    """Eight characters at most."""
+    return (machine.part(SystemVariables).get(f"File$Type_{file_type:03X}") or f"&{file_type:03X}")[:8]
 
 
 def read_access(word: str) -> int:
@@ -57,9 +63,11 @@ def read_access(word: str) -> int:
     return sum({_OWNER_ACCESS[letter] for letter in owner} | {_PUBLIC_ACCESS[letter] for letter in public})
 
 
-def read_options(text: str, defaults: str) -> set[str]:
+def read_options(text: str, known: str, defaults: str = "") -> set[str]:
     """The letters that are on, after switches such as `~C R F`."""
     chosen = set(defaults)
-    for negation, letter in re.findall("(~?)([A-Z])", text.upper()):
+    for negation, letter in re.findall("(~?) *([^ ])", text.upper()):
+        if letter not in known:
+            raise FileFault.BAD_OPTION(hint=f"The options are {' '.join(known)}.")
         chosen = chosen - {letter} if negation else chosen | {letter}
     return chosen

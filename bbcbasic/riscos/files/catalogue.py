@@ -1,11 +1,8 @@
 """*Cat, *Ex and *Info: what is in a directory."""
 
-from itertools import zip_longest
-
 from bbcbasic.machine.filing.boot import Boot, find_boot
 from bbcbasic.machine.filing.files import Files
 from bbcbasic.machine.filing.kinds import FileKind, kind_of
-from bbcbasic.machine.filing.stamps import type_name
 from bbcbasic.machine.filing.volume import (
     LOCKED,
     PUBLIC_READ,
@@ -18,8 +15,9 @@ from bbcbasic.machine.filing.volume import (
 )
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.dates import format_date
-from bbcbasic.riscos.files.arguments import words
+from bbcbasic.riscos.files.arguments import spell_type, words
 from bbcbasic.riscos.files.viewing import escaped, say
+from bbcbasic.riscos.numbers import file_size
 from bbcbasic.riscos.tables import Table
 
 table = Table()
@@ -36,13 +34,12 @@ _ACCESS_LETTERS = (
     (PUBLIC_READ, "r"),
 )
 _NAME_WIDTH = 12
-_MOST_COLUMNS = 4
-_GAP = "  "
+_ACCESS_WIDTH = 7
 
 
 @table.command("Cat", "[<directory>]")
 def cat(machine: Machine, tail: str) -> None:
-    """List a directory, marking the BASIC programs and what a disc's !BOOT would run."""
+    """List a directory. On a disc, mark the BASIC programs and what !BOOT would run."""
     (name,) = words(tail, 0, 1)
     files = machine.files
     directory = _directory(files, name)
@@ -60,16 +57,16 @@ def ex(machine: Machine, tail: str) -> None:
     show_details(machine, _directory(machine.files, *words(tail, 0, 1)))
 
 
-@table.command("LCat")
+@table.command("LCat", "[<directory>]")
 def library_cat(machine: Machine, tail: str) -> None:
     """List the library directory."""
-    show_catalogue(machine, machine.files.library)
+    show_catalogue(machine, in_library(machine.files, *words(tail, 0, 1)))
 
 
-@table.command("LEx")
+@table.command("LEx", "[<directory>]")
 def library_ex(machine: Machine, tail: str) -> None:
     """List the library directory in detail."""
-    show_details(machine, machine.files.library)
+    show_details(machine, in_library(machine.files, *words(tail, 0, 1)))
 
 
 @table.command("Info", "<object>")
@@ -84,10 +81,14 @@ def file_info(machine: Machine, tail: str) -> None:
     show_info(machine, *words(tail, 1, 1), exact=True)
 
 
-@table.command("Free")
+@table.command("Free", "[<drive>]")
 def free(machine: Machine, tail: str) -> None:
     """Show how much more can be written."""
     say(machine, f"Bytes free {machine.files.free_space():,}")
+
+
+def in_library(files: Files, name: str) -> Place:
+    return files.directory(f"%.{name}") if name else files.library
 
 
 def show_catalogue(machine: Machine, directory: Place) -> None:
@@ -97,10 +98,10 @@ def show_catalogue(machine: Machine, directory: Place) -> None:
     entries = list(files.attending(files.volume.catalogue(directory)))
     _show_heading(machine, directory)
     rows = [
-        (_label(entry, directory), _access(entry), _mark(files, entry, boot))
+        (_label(entry, directory), _access(entry), _mark(files, entry, boot) if files.volume.is_disc else "")
         for entry in files.attending(entries)
     ]
-    for line in _in_columns(rows, machine.vdu.text_width - 1):
+    for line in _in_columns(rows, machine.vdu.text_width):
         say(machine, line)
     if damage := damage_report(entries):
         say(machine)
@@ -122,18 +123,15 @@ def show_info(machine: Machine, pattern: str, *, exact: bool) -> None:
 
 
 def _in_columns(rows: list[tuple[str, str, str]], room: int) -> list[str]:
-    """As many across as fit, each column as wide as it needs to be."""
-    for across in range(min(_MOST_COLUMNS, len(rows)), 0, -1):
-        columns = [_aligned(rows[start::across]) for start in range(across)]
-        lines = [_GAP.join(cells).rstrip() for cells in zip_longest(*columns, fillvalue="")]
-        if across == 1 or max(map(len, lines)) <= room:
-            return lines
-    return []
-
-
-def _aligned(rows: list[tuple[str, str, str]]) -> list[str]:
-    widths = [max(map(len, field)) for field in zip(*rows, strict=True)]
-    return [" ".join(map(str.ljust, row, widths)) for row in rows]
+    """As many across as fit. A column is 21 wide, unless a long name or a mark needs more."""
+    name_width = max([_NAME_WIDTH, *(len(name) for name, _, _ in rows)])
+    cells = [f"{name:{name_width}} {access:{_ACCESS_WIDTH}}{mark}" for name, access, mark in rows]
+    width = max(map(len, cells), default=0)
+    across = max(1, room // (width + 1))
+    return [
+        " ".join(cell.ljust(width) for cell in cells[start : start + across])
+        for start in range(0, len(cells), across)
+    ]
 
 
 def _directory(files: Files, name: str) -> Place:
@@ -160,16 +158,17 @@ def _show_rows(machine: Machine, entries: list[Entry], directory: Place, *, exac
         if entry.is_directory:
             kind = "Directory"
         elif stamp.file_type is not None:
-            kind = type_name(stamp.file_type)
+            kind = spell_type(machine, stamp.file_type)
         else:
             kind = "BASIC" if kind_of(machine.files, entry) is FileKind.BASIC else ""
         if stamp.file_type is not None:
             when = format_date(stamp.date + machine.clock.zone, _EXACT_DATE if exact else _DATE)
         else:
             when = "" if entry.is_directory else f"{stamp.load:08X} {stamp.execution:08X}"
-        size = "" if entry.is_directory else f"{entry.length:08X}" if exact else _size(entry.length)
-        row = f"{label:{width}} {_access(entry):7} {kind:9} {when:{23 if exact else 20}} {size}"
-        say(machine, row.rstrip() + (" damaged" if entry.damage else ""))
+        size = "" if entry.is_directory else f"{entry.length:08X}" if exact else file_size(entry.length)
+        when = when.rjust(23 if exact else 20)
+        row = f"{label:{width}} {_access(entry):{_ACCESS_WIDTH}} {kind:9} {when} {size}"
+        say(machine, (row if size else row.rstrip()) + (" damaged" if entry.damage else ""))
 
 
 def _label(entry: Entry, directory: Place) -> str:
@@ -208,10 +207,3 @@ def _boot_advice(files: Files, boot: Boot) -> str:
 def _short_name(files: Files, entry: Entry) -> str:
     name = files.full_name(entry).removeprefix(files.volume.spell(files.current) + ".")
     return name.removeprefix(f":{files.current[0]}.") if files.current else name
-
-
-def _size(length: int) -> str:
-    for unit, shift in ((" ", 0), ("K", 10)):
-        if length >> shift < 4096:
-            return f"{round(length / 2**shift):4} {unit}bytes"
-    return f"{round(length / 2**20):4} Mbytes"

@@ -6,7 +6,7 @@ from bbcbasic.machine.errors import BadSyntax
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
 from bbcbasic.machine.filing.handles import check_size
-from bbcbasic.machine.filing.stamps import DATA, TEXT, Stamp
+from bbcbasic.machine.filing.stamps import DATA, Stamp
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.reading import read_line
 from bbcbasic.riscos.files.arguments import (
@@ -100,7 +100,8 @@ def opt(machine: Machine, tail: str) -> None:
 def load(machine: Machine, tail: str) -> None:
     """Load a file into memory."""
     name, address = words(tail, 1, 2)
-    load_file(machine, machine.files.existing_file(name), read_address(address) if address else None)
+    start = read_address(address) if address else None
+    load_file(machine, machine.files.existing_file(name), start)
 
 
 @table.command("Save", "<filename> <start> <end> | +<length> [<exec address> [<load address>]]")
@@ -136,7 +137,7 @@ def delete(machine: Machine, tail: str) -> None:
 @table.command("Remove", "<object>")
 def remove(machine: Machine, tail: str) -> None:
     """As *Delete, with no error if there is nothing to delete."""
-    if entry := machine.files.find(_one_name(tail)):
+    if entry := machine.files.find_to_change(_one_name(tail)):
         machine.files.delete(entry)
 
 
@@ -150,13 +151,14 @@ def rename(machine: Machine, tail: str) -> None:
 def set_type(machine: Machine, tail: str) -> None:
     """Set a file's type, by name or in hex."""
     name, file_type = words(tail, 2, 2)
-    machine.files.set_type(machine.files.existing_file(name), read_type(file_type))
+    files, number = machine.files, read_type(machine, file_type)
+    files.set_type(files.as_file(files.existing(name), name), number)
 
 
 @table.command("Stamp", "<filename>")
 def stamp(machine: Machine, tail: str) -> None:
     """Date a file now."""
-    machine.files.restamp(machine.files.existing_file(*words(tail, 1, 1)))
+    machine.files.restamp(machine.files.existing(words(tail, 1, 1)[0]))
 
 
 @table.command("Access", "<object> [<attributes>]")
@@ -190,7 +192,7 @@ def spool(machine: Machine, tail: str) -> None:
     (name,) = words(tail, 0, 1)
     machine.files.stop_spool()
     if name:
-        machine.files.spool_to(machine.files.open_out(name, TEXT))
+        machine.files.spool_to(machine.files.open_out(name))
 
 
 @table.command("SpoolOn", "[<filename>]")
@@ -205,7 +207,7 @@ def spool_on(machine: Machine, tail: str) -> None:
 @table.command("Build", "<filename>")
 def build(machine: Machine, tail: str) -> None:
     """Type lines into a new file, until Escape."""
-    _type_into(machine, machine.files.open_out(words(tail, 1, 1)[0], TEXT))
+    _type_into(machine, machine.files.open_out(words(tail, 1, 1)[0]))
 
 
 @table.command("Append", "<filename>")
@@ -216,6 +218,8 @@ def append(machine: Machine, tail: str) -> None:
 
 def _open_at_end(machine: Machine, name: str) -> int:
     files = machine.files
+    if names.is_null(name):
+        return files.open_out(name)
     entry = files.existing_file(name)
     if not entry.writable:
         raise FileFault.LOCKED(name)

@@ -1,8 +1,8 @@
-"""*Copy and *Wipe, which take wildcards and may go down through directories."""
+"""*Copy, *Wipe and *Count, which take wildcards and may go down through directories."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bbcbasic.machine import reading
 from bbcbasic.machine.errors import BadSyntax
@@ -14,11 +14,13 @@ from bbcbasic.machine.filing.volume import LOCKED, READ, WRITE, Entry, Place
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.arguments import read_options, split_word
 from bbcbasic.riscos.files.viewing import say
+from bbcbasic.riscos.numbers import file_size
 from bbcbasic.riscos.tables import Table
 
 table = Table()
 
-CONFIRM, DELETE, FORCE, NEWER, RECURSE, VERBOSE = "CDFNRV"
+CONFIRM, DELETE, FORCE, NEWER, RECURSE, STRUCTURE, STAMP, VERBOSE = "CDFNRSTV"
+_COPY_OPTIONS = "ACDFLNPQRSTV"  # A, L, P and Q make no difference here
 _AGREED_TO_ALL = "quiet"
 
 
@@ -29,7 +31,7 @@ def copy_command(machine: Machine, tail: str) -> None:
     destination, tail = split_word(tail)
     if not destination:
         raise BadSyntax()
-    copy(machine, source, destination, read_options(tail, ""))
+    copy(machine, source, destination, read_options(tail, _COPY_OPTIONS))
 
 
 @table.command("Wipe", "<object> [<options>]")
@@ -38,39 +40,76 @@ def wipe_command(machine: Machine, tail: str) -> None:
     pattern, tail = split_word(tail)
     if not pattern:
         raise BadSyntax()
-    wipe(machine, pattern, read_options(tail, CONFIRM))
+    wipe(machine, pattern, read_options(tail, "CFRV", CONFIRM))
+
+
+@table.command("Count", "<object> [<options>]")
+def count_command(machine: Machine, tail: str) -> None:
+    """Add up the sizes of files. Options: C confirm, ~R do not recurse, V report."""
+    pattern, tail = split_word(tail)
+    if not pattern:
+        raise BadSyntax()
+    count(machine, pattern, read_options(tail, "CRV", RECURSE), report=True)
 
 
 def copy(machine: Machine, source: str, destination: str, options: set[str]) -> None:
     files = machine.files
-    entries = files.matching(source)
     directory, leaf, _ = files.locate(destination)
-    pattern = files.locate(source).leaf
-    if entries[1:] and "*" not in leaf:
+    if leaf != "*" and names.has_wildcards(leaf):
+        raise FileFault.WILD_DESTINATION(hint="A * must stand alone, for the whole of each name.")
+    entries = files.matching(source, FileFault.NOTHING_TO_COPY)
+    if entries[1:] and leaf != "*":
         raise FileFault.WILDCARDS(
-            source, "To copy several files, put a * in the destination: *Copy old.* new.*"
+            source, "To copy several files, end the destination with a *: *Copy old.* new.*"
         )
-    if RECURSE not in options:
-        if entries[0].is_directory and not names.has_wildcards(pattern):
-            raise FileFault.IS_DIRECTORY(source, "The option R copies a directory.")
-        entries = [entry for entry in entries if not entry.is_directory]
-    sources = {files.volume.resolve(entry.place) for entry in _files_in(machine, entries)}
-    leaves = [leaf.replace("*", _starred_part(pattern, entry), 1) for entry in entries]
-    _Copier(machine, options, sources).copy_all(entries, directory, leaves)
+    entries = _chosen(machine, source, entries, options)
+    sources = {files.volume.resolve(entry.place) for entry in _files_in(machine, entries, options)}
+    copier = _Copier(machine, options, sources)
+    copier.copy_all(entries, directory, [_own_leaf(entry) if leaf == "*" else leaf for entry in entries])
+    if VERBOSE in options:
+        say(machine, _total(copier.lengths, "moved" if DELETE in options else "copied"))
 
 
 def wipe(machine: Machine, pattern: str, options: set[str]) -> None:
-    for entry in machine.files.matching(pattern):
-        _wipe(machine, entry, options)
+    entries = machine.files.matching(pattern, FileFault.NOTHING_TO_DELETE)
+    deleted = sum(_wipe(machine, entry, options) for entry in entries)
+    if VERBOSE in options:
+        say(machine, f"{_so_many_files(deleted)} deleted")
 
 
-def _starred_part(pattern: str, entry: Entry) -> str:
-    """What the source's `*` stood for. Without one, the whole name."""
-    name = entry.name.replace("/", ".")
-    if pattern.count("*") != 1:
-        return name
-    before, after = pattern.split("*")
-    return name[len(before) : len(name) - len(after)]
+def count(machine: Machine, pattern: str, options: set[str], *, report: bool) -> tuple[int, int]:
+    """How many bytes there are, in how many files."""
+    files = machine.files
+    entries = _chosen(machine, pattern, files.matching(pattern, FileFault.NOTHING_TO_COUNT), options)
+    lengths = []
+    for entry in _files_in(machine, entries, options):
+        if _confirmed(machine, f"Count file {files.full_name(entry)}", options):
+            lengths.append(entry.length)
+            if VERBOSE in options:
+                say(machine, f"Counted file {files.full_name(entry)}")
+    if report:
+        say(machine, _total(lengths, "counted"))
+    return sum(lengths), len(lengths)
+
+
+def _chosen(machine: Machine, pattern: str, entries: list[Entry], options: set[str]) -> list[Entry]:
+    """Without R, a directory is taken only if it was named."""
+    if RECURSE in options or not names.has_wildcards(machine.files.locate_to_read(pattern).leaf):
+        return entries
+    return [entry for entry in entries if not entry.is_directory]
+
+
+def _own_leaf(entry: Entry) -> str:
+    leaf = entry.place[-1] if entry.place else entry.name
+    return leaf if entry.is_directory else names.bare(leaf)
+
+
+def _so_many_files(number: int) -> str:
+    return f"{number} file{'' if number == 1 else 's'}"
+
+
+def _total(lengths: list[int], verb: str) -> str:
+    return f"{_so_many_files(len(lengths))} {verb}, total {' '.join(file_size(sum(lengths)).split())}"
 
 
 @dataclass
@@ -80,6 +119,8 @@ class _Copier:
     machine: Machine
     options: set[str]
     precious: set[Place]
+    lengths: list[int] = field(default_factory=list)
+    """Of the files copied so far."""
 
     def copy_all(self, entries: list[Entry], directory: Place, leaves: list[str]) -> None:
         files = self.machine.files
@@ -99,6 +140,8 @@ class _Copier:
     def _copy_file(self, entry: Entry, target: Lookup) -> None:
         machine, options, files = self.machine, self.options, self.machine.files
         old, name = target.entry, names.shown(target.leaf)
+        if STRUCTURE in options:
+            return
         if old and old.is_directory:
             raise FileFault.IS_DIRECTORY(
                 old.name, f"To copy into it, end the name with .*, as in {old.name}.*"
@@ -111,10 +154,16 @@ class _Copier:
         if not _confirmed(machine, f"Copy file {action}", options):
             return
         if old and not options & {FORCE, NEWER, CONFIRM}:
-            raise FileFault.EXISTS(name, "The option F overwrites it.")
+            if VERBOSE in options:
+                say(machine, f"File {files.full_name(old)} already exists")
+            return
         data = files.read(entry)
         target = target._replace(entry=old and _forced(machine, old, options))
-        self.precious.add(files.volume.resolve(files.store_at(target, name, data, entry.stamp).place))
+        stamp = entry.stamp
+        if STAMP in options and stamp.file_type is not None:
+            stamp = files.stamp(stamp.file_type)
+        self.precious.add(files.volume.resolve(files.store_at(target, name, data, stamp).place))
+        self.lengths.append(len(data))
         if DELETE in options:
             files.delete(_forced(machine, entry, options))
         if VERBOSE in options:
@@ -126,7 +175,7 @@ class _Copier:
         inside = volume.resolve(target.entry.place) if target.entry else target.directory
         if inside[: len(source)] == source:
             raise FileFault.BAD_COPY(hint="A directory cannot be copied into itself.")
-        children = _children(self.machine, entry)
+        children = _children(self.machine, entry, self.options)
         leaves = [
             child.place[-1] if child.is_directory else split_suffix(child.place[-1])[0] for child in children
         ]
@@ -135,33 +184,40 @@ class _Copier:
             files.delete(_forced(self.machine, entry, self.options))
 
 
-def _files_in(machine: Machine, entries: list[Entry]) -> Iterator[Entry]:
+def _files_in(machine: Machine, entries: list[Entry], options: set[str]) -> Iterator[Entry]:
     for entry in machine.files.attending(entries):
-        yield from _files_in(machine, _children(machine, entry)) if entry.is_directory else [entry]
+        if entry.is_directory:
+            yield from _files_in(machine, _children(machine, entry, options), options)
+        else:
+            yield entry
 
 
-def _children(machine: Machine, directory: Entry) -> list[Entry]:
+def _children(machine: Machine, directory: Entry, options: set[str]) -> list[Entry]:
     files = machine.files
-    entries = files.attending(files.volume.entries(files.volume.resolve(directory.place)))
-    return [entry for entry in entries if not _is_link_to_directory(machine, entry)]
+    return [
+        entry
+        for entry in files.attending(files.volume.entries(files.volume.resolve(directory.place)))
+        if not entry.is_directory or (RECURSE in options and not _is_link_to_directory(machine, entry))
+    ]
 
 
-def _wipe(machine: Machine, entry: Entry, options: set[str]) -> None:
-    files = machine.files
+def _wipe(machine: Machine, entry: Entry, options: set[str]) -> int:
+    """Returns how many files it deleted."""
+    files, deleted = machine.files, int(not entry.is_directory)
     machine.check_in(grace=False)
     description = f"{'directory' if entry.is_directory else 'file'} {files.full_name(entry)}"
     if not _confirmed(machine, f"Delete {description}", options):
-        return
+        return 0
     if entry.is_directory and not _is_link_to_directory(machine, entry):
         files.check_deletable_directory(entry)
         if RECURSE in options:
-            for child in files.volume.entries(entry.place):
-                _wipe(machine, child, options)
+            deleted = sum(_wipe(machine, child, options) for child in files.volume.entries(entry.place))
         if any(files.volume.entries(entry.place)):
-            return
+            return deleted
     files.delete(_forced(machine, entry, options))
     if VERBOSE in options:
         say(machine, f"Deleted {description}")
+    return deleted
 
 
 def _is_link_to_directory(machine: Machine, entry: Entry) -> bool:

@@ -5,10 +5,12 @@ import struct
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.filing import names
-from bbcbasic.machine.filing.stamps import type_name
+from bbcbasic.machine.filing.faults import FileFault
+from bbcbasic.machine.filing.files import Files
+from bbcbasic.machine.filing.volume import Place
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files import catalogue, copying
-from bbcbasic.riscos.files.arguments import read_access, read_type
+from bbcbasic.riscos.files.arguments import read_access, read_type, spell_type
 from bbcbasic.riscos.files.running import run_file
 from bbcbasic.riscos.tables import Table
 
@@ -20,8 +22,12 @@ _OPTION_BITS = {
     3: copying.CONFIRM,
     4: copying.VERBOSE,
     7: copying.DELETE,
+    10: copying.STAMP,
+    11: copying.STRUCTURE,
     12: copying.NEWER,
 }
+_PRINT_COUNT = 1 << 8
+_LAST_REASON = 57
 _LARGEST_WORD = 2**31 - 1
 
 
@@ -40,13 +46,13 @@ def os_fs_control(machine: Machine, registers: Registers) -> None:
         case 4:
             run_file(machine, text(1))
         case 5 | 7:
-            catalogue.show_catalogue(machine, files.directory(text(1)) if r[0] == 5 else files.library)
+            catalogue.show_catalogue(machine, _listed(files, r[0], text(1)))
         case 6 | 8:
-            catalogue.show_details(machine, files.directory(text(1)) if r[0] == 6 else files.library)
+            catalogue.show_details(machine, _listed(files, r[0], text(1)))
         case 9 | 32:
             catalogue.show_info(machine, text(1), exact=r[0] == 32)
         case 18:
-            r[2:4] = struct.unpack("<2i", type_name(r[2] & 0xFFF).ljust(8).encode())
+            r[2:4] = struct.unpack("<2i", spell_type(machine, r[2] & 0xFFF).ljust(8).encode("latin-1"))
         case 22 | 23:
             files.close_all()
         case 24:
@@ -58,18 +64,26 @@ def os_fs_control(machine: Machine, registers: Registers) -> None:
             copying.copy(machine, text(1), text(2), _options(r[3]))
         case 27:
             copying.wipe(machine, text(1), _options(r[3]))
+        case 28:
+            r[2:4] = copying.count(machine, text(1), _options(r[3]), report=bool(r[3] & _PRINT_COUNT))
         case 31:
-            r[2] = read_type(text(1).strip(" "))
+            r[2] = read_type(machine, text(1).strip(" "))
         case 37:
-            directory, leaf, found = files.locate(text(1))
+            directory, leaf, found = files.locate_to_read(text(1))
             name = files.full_name(found) if found else f"{files.volume.spell(directory)}.{names.shown(leaf)}"
             r[5] = give_name(machine, name, r[2], r[5])
         case 40:
             files.change_directory(files.previous)
         case 49:
             r[0] = r[1] = r[2] = min(files.free_space(), _LARGEST_WORD)
-        case reason:
+        case reason if 0 <= reason <= _LAST_REASON:
             raise unsupported(f"OS_FSControl {reason}")
+        case _:
+            raise FileFault.BAD_FS_CONTROL()
+
+
+def _listed(files: Files, reason: int, name: str) -> Place:
+    return catalogue.in_library(files, name) if reason in (7, 8) else files.directory(name)
 
 
 def give_name(machine: Machine, name: str, buffer: int, size: int) -> int:

@@ -1,7 +1,6 @@
 """OS_File: whole files to and from memory, and their catalogue information."""
 
 from bbcbasic.machine.calls import Registers
-from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.filing import names
 from bbcbasic.machine.filing.faults import FileFault
 from bbcbasic.machine.filing.handles import check_size
@@ -17,6 +16,7 @@ table = Table()
 NOTHING, FILE, DIRECTORY = 0, 1, 2
 UNTYPED, PLAIN_DIRECTORY, APPLICATION = -1, 0x1000, 0x2000
 
+_ALONG_FILE_PATH = (5, 20, 255)
 _PATH_IN_R4 = (12, 13, 21)
 _PATH_VARIABLE_IN_R4 = (14, 15, 22)
 _BLOCK_SIZE = 1024
@@ -42,6 +42,8 @@ def os_file(machine: Machine, registers: Registers) -> None:
             entry = _search(machine, name, r)
             _describe(entry, r)
             r[6] = object_type(entry) if entry else UNTYPED
+            if entry and entry.stamp.file_type is not None:
+                r[2] &= 0xFF  # what is left of the date, now that the type is in R6
         case 12 | 14 | 16 | 255:
             entry = files.as_file(_search(machine, name, r), name)
             load_file(machine, entry, None if r[3] & 0xFF else r[2])
@@ -49,7 +51,7 @@ def os_file(machine: Machine, registers: Registers) -> None:
         case 6:
             if names.has_wildcards(name):
                 raise FileFault.WILDCARDS(name)
-            if entry := files.find(name):
+            if entry := files.find_to_change(name):
                 files.delete(entry)
             _describe(entry, r)
         case 8:
@@ -68,7 +70,7 @@ def os_file(machine: Machine, registers: Registers) -> None:
         case 24:
             r[2] = _BLOCK_SIZE
         case _:
-            raise unsupported(f"OS_File {reason}")
+            raise FileFault.BAD_OS_FILE()
 
 
 def memory_address(address: int) -> int:
@@ -80,7 +82,7 @@ def load_file(machine: Machine, entry: Entry, address: int | None) -> None:
     """With no address, load at the file's own."""
     if address is None:
         if entry.stamp.file_type is not None:
-            raise FileFault.BAD_ADDRESS(hint=f"'{entry.name}' has no load address of its own: give one.")
+            raise FileFault.NO_LOAD_ACTION(hint=f"'{entry.name}' has no load address of its own: give one.")
         address = entry.stamp.load
     machine.memory.check(memory_address(address), entry.length)
     machine.memory.write(memory_address(address), machine.files.read(entry))
@@ -90,14 +92,6 @@ def save_memory(machine: Machine, name: str, start: int, length: int, stamp: Sta
     if length < 0:
         raise FileFault.BAD_ADDRESS(hint="The end comes before the start.")
     machine.files.store(name, machine.memory.read(start, length), stamp)
-
-
-def find_on_path(machine: Machine, name: str, path: str) -> Entry | None:
-    """`path` is prefixes to try in turn, parted by commas."""
-    found = (
-        machine.files.find(prefix.strip(" ") + name) for prefix in machine.files.attending(path.split(","))
-    )
-    return next(filter(None, found), None)
 
 
 def object_kind(entry: Entry) -> int:
@@ -112,11 +106,13 @@ def object_type(entry: Entry) -> int:
 
 def _search(machine: Machine, name: str, r: list[int]) -> Entry | None:
     reason, path = r[0] & 0xFF, ""
+    if reason in _ALONG_FILE_PATH:
+        return machine.files.find_to_read(name)
     if reason in _PATH_IN_R4:
         path = machine.memory.read_string(r[4])
     elif reason in _PATH_VARIABLE_IN_R4:
         path = machine.part(SystemVariables).get(machine.memory.read_string(r[4])) or ""
-    return find_on_path(machine, name, path)
+    return machine.files.find(name, path)
 
 
 def _describe(entry: Entry | None, r: list[int]) -> None:
@@ -132,7 +128,7 @@ def _new_stamp(machine: Machine, r: list[int]) -> Stamp:
 def _write_information(machine: Machine, name: str, r: list[int]) -> None:
     """Reason 2 writes the load address, 3 the execution address, 4 the attributes and 1 all three."""
     reason = r[0] & 0xFF
-    entry = machine.files.find(name)
+    entry = machine.files.find_to_change(name)
     if entry is None:
         return
     if reason in (1, 4):

@@ -12,7 +12,7 @@ from bbcbasic.machine.filing.handles import BYTE_AT_END
 from bbcbasic.machine.filing.volume import Entry, Place
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.files.fs_control import give_name
-from bbcbasic.riscos.files.os_file import find_on_path, object_kind, object_type
+from bbcbasic.riscos.files.os_file import object_kind, object_type
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.tables import Table
 
@@ -22,9 +22,9 @@ ADFS_NUMBER = 8
 """What a program that asks is told the filing system is. Below 4 would mean tape."""
 
 _OPEN_IN, _OPEN_OUT, _OPEN_UP = 0x40, 0x80, 0xC0
-_PATH, _PATH_VARIABLE = 1, 2
+_FILE_PATH, _PATH, _PATH_VARIABLE = 0, 1, 2
 _ERROR_IF_DIRECTORY, _ERROR_IF_ABSENT = 4, 8
-_READABLE, _WRITABLE, _UNALLOCATED = 1 << 6, 1 << 7, 1 << 11
+_READABLE, _WRITABLE, _WRITTEN, _MET_END, _UNALLOCATED = 1 << 6, 1 << 7, 1 << 8, 1 << 9, 1 << 11
 
 
 @table.swi("OS_Find")
@@ -38,16 +38,16 @@ def os_find(machine: Machine, registers: Registers) -> None:
     if mode == _OPEN_OUT:
         r[0] = files.open_out(name)
         return
-    path = machine.memory.read_string(r[2]) if r[0] & 3 in (_PATH, _PATH_VARIABLE) else ""
-    if r[0] & 3 == _PATH_VARIABLE:
-        path = machine.part(SystemVariables).get(path) or ""
-    entry = find_on_path(machine, name, path)
-    if entry and not entry.is_directory:
-        r[0] = files.open_entry(entry, writable=mode == _OPEN_UP and entry.writable)
-    elif r[0] & (_ERROR_IF_DIRECTORY if entry else _ERROR_IF_ABSENT):
-        raise FileFault.IS_DIRECTORY(name) if entry else files.not_found(name)
-    else:
-        r[0] = 0
+    source = r[0] & 3
+    path = machine.memory.read_string(r[2]) if source in (_PATH, _PATH_VARIABLE) else ""
+    if source in (_FILE_PATH, _PATH_VARIABLE):
+        path = machine.part(SystemVariables).get(path or "File$Path") or ""
+    handle = files.open_old(name, path, to_update=mode == _OPEN_UP)
+    if not handle:
+        directory = files.find(name, path)
+        if r[0] & (_ERROR_IF_DIRECTORY if directory else _ERROR_IF_ABSENT):
+            raise FileFault.IS_DIRECTORY(name) if directory else files.not_found(name)
+    r[0] = handle
 
 
 @table.swi("OS_BGet")
@@ -87,13 +87,17 @@ def os_args(machine: Machine, registers: Registers) -> None:
         case 254 if handle not in files.handles:
             r[0], r[2] = _UNALLOCATED, 0
         case 254:
-            r[0], r[2] = _READABLE | _WRITABLE * files.handles[handle].writable, ADFS_NUMBER
+            file = files.handles[handle]
+            r[0] = _READABLE | _WRITABLE * file.writable | _WRITTEN * file.written | _MET_END * file.met_end
+            r[2] = ADFS_NUMBER
         case 255 if not handle:
             files.flush()
         case 255:
             files.handles[handle].flush()
+        case 8:
+            raise unsupported("OS_Args 8")
         case _:
-            raise unsupported(f"OS_Args {reason}")
+            raise FileFault.BAD_OS_ARGS()
 
 
 @table.swi("OS_GBPB")
@@ -107,8 +111,8 @@ def os_gbpb(machine: Machine, registers: Registers) -> None:
             _read_current_directory(machine, registers)
         case 9 | 10 | 11 | 12:
             _read_directory(machine, registers)
-        case reason:
-            raise unsupported(f"OS_GBPB {reason}")
+        case _:
+            raise FileFault.BAD_OS_GBPB()
 
 
 @table.os_byte(119)
@@ -119,7 +123,7 @@ def close_exec_and_spool(machine: Machine, registers: Registers) -> None:
 
 @table.os_byte(127)
 def end_of_file(machine: Machine, registers: Registers) -> None:
-    registers.r[1] = 0xFF if machine.files.handles[registers.r[1] & 0xFF].at_end else 0
+    registers.r[1] = -machine.files.handles[registers.r[1] & 0xFF].at_end
 
 
 @table.os_byte(139)

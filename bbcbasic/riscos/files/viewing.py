@@ -1,5 +1,6 @@
 """The commands that show what a file holds."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +15,9 @@ table = Table()
 _BLOCK = 4096
 _LINE_END = re.compile("\n\r|\r\n|\n|\r")
 _ESCAPES = {code: "|" + chr(code + 64) for code in range(32)} | {127: "|?", ord("|"): "||"}
-_ESCAPES |= {128 + code: "|!" + _ESCAPES[code] for code in range(32)}
-_DOTS = bytes(code if 32 <= code < 127 or code >= 160 else ord(".") for code in range(256))
+_DOTS = bytes(code if code >= 32 and code != 127 else ord(".") for code in range(256))
+_ROWS_UNDER_HEADING = 16
+_CHARACTERS_HEADING = "ASCII data"
 
 
 def say(machine: Machine, text: str = "", end: str = "\n\r") -> None:
@@ -32,6 +34,7 @@ def escaped(text: str) -> str:
 @contextmanager
 def reading(machine: Machine, name: str) -> Iterator[OpenFile]:
     files = machine.files
+    machine.check_in(grace=False)
     handle = files.open_entry(files.existing_file(name))
     try:
         yield files.handles[handle]
@@ -66,17 +69,24 @@ def dump(machine: Machine, tail: str) -> None:
     name, offset, address = words(tail, 1, 3)
     stamp = machine.files.existing_file(name).stamp
     origin = read_address(address) if address else stamp.load if stamp.file_type is None else 0
-    width = 16 if machine.vdu.text_width >= 80 else 8 if machine.vdu.text_width >= 48 else 4
+    width = max(1, (machine.vdu.text_width - 14) // 4)
+    width = width // 8 * 8 or width
     with reading(machine, name) as file:
         file.seek(read_address(offset or "0"))
-        columns = bytes((origin + file.pointer + column) & 0xFF for column in range(width))
-        say(machine)
-        say(machine, f"Address  : {columns.hex(' ').upper()} : {'ASCII data':^{width}}".rstrip())
-        say(machine)
-        while row := file.read(width):
-            start = (origin + file.pointer - len(row)) & 0xFFFFFFFF
+        for number in itertools.count():
+            start = (origin + file.pointer) & 0xFFFFFFFF
+            if not (row := file.read(width)):
+                break
+            if number % _ROWS_UNDER_HEADING == 0:
+                say(machine, f"\n\r{_dump_heading(start, width)}\n\r")
             characters = row.translate(_DOTS).decode("latin-1")
             say(machine, f"{start:08X} : {row.hex(' ').upper():{3 * width}}: {characters}")
+
+
+def _dump_heading(start: int, width: int) -> str:
+    columns = " ".join(f"{start + column & 0xFF:02X}" for column in range(width))
+    spare = width - len(_CHARACTERS_HEADING)
+    return f"Address  : {columns}" + (f" :  {' ' * (spare // 2)}{_CHARACTERS_HEADING}" if spare >= 0 else "")
 
 
 def _show_text(machine: Machine, tail: str, *, numbered: bool) -> None:
@@ -87,7 +97,7 @@ def _show_text(machine: Machine, tail: str, *, numbered: bool) -> None:
         for text, ends_line in _pieces_of_lines(file):
             number += at_start
             margin = f"{number:4} " if numbered and at_start else ""
-            shown = escaped(text.expandtabs() if expand_tabs else text)
+            shown = escaped(text.replace("\t", " " * 8) if expand_tabs else text)
             say(machine, margin + shown, "\n\r" if ends_line else "")
             at_start = ends_line
     if not at_start:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from bbcbasic.machine.calls import StarCommand
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
 from bbcbasic.machine.filing.handles import check_size
-from bbcbasic.machine.filing.stamps import TEXT
+from bbcbasic.machine.filing.names import has_wildcards, is_null
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.machine.settings import Setting
@@ -24,7 +24,7 @@ _PREFERRED = (
 
 _LACKING = frozenset(
     """
-    ALPHABET ALPHABETS BACKUP BREAKSET COMPACT COUNT COUNTRIES COUNTRY DEBUG DESKTOP DISMOUNT ENUMDIR
+    ALPHABET ALPHABETS BACKUP BREAKSET COMPACT COUNTRIES COUNTRY DEBUG DESKTOP DISMOUNT ENUMDIR
     FILER_BOOT FILER_OPENDIR FILER_RUN FONTCAT FONTINSTALL FONTLIST FORMAT GO GOS ICONSPRITES KEYBOARD
     MEMORY MEMORYA MEMORYI MODULES NOURD RMCLEAR RMINSERT RMKILL RMLOAD RMREINIT RMRUN RMTIDY ROMMODULES
     SHUTDOWN SRLOAD SRWRITE STATUS TASKWINDOW TERRITORY TUNING UNPLUG URD VERIFY WIMPPALETTE WIMPTASK
@@ -37,8 +37,9 @@ _OTHER_DIALECTS = frozenset(
     )
 )
 
-_COMMAND_NAME = re.compile(r"([A-Za-z_]*)(\.?)")
-_REDIRECTION = re.compile(r" \{ (>>?|<) +([^ ]+) \}")
+_NUMBER_MAY_TOUCH = r"(?i:FX|KEY|OPT|TV|DRIVE)(?=[0-9,])"  # in other commands, a digit continues the name
+_COMMAND_NAME = re.compile(rf'({_NUMBER_MAY_TOUCH}|[^ ."#$%&<\\^|]*)(\.?) *')
+_QUOTED_OR_REDIRECTION = re.compile(r'"[^"]*"?|(?<= )\{ +(>>?|<) +([^ ]+) +\}')
 _WORD = re.compile(r'"(?:[^"]|"")*"(?= |$)|[^ ]+')
 
 
@@ -64,30 +65,43 @@ class CommandLine:
             self._depth -= 1
 
     def _run_line(self, line: str) -> None:
-        if redirection := _REDIRECTION.search(line):
+        if redirection := next((found for found in _QUOTED_OR_REDIRECTION.finditer(line) if found[1]), None):
             with self._redirected(redirection[1], redirection[2]):
                 self.run(line[: redirection.start()] + line[redirection.end() :])
         elif line.startswith("%"):
             self._run_command(line[1:])
-        elif (alias := self._machine.part(SystemVariables).get("Alias$" + line.split(" ")[0])) is not None:
-            for command in re.split(r"[\r\n]", substitute_arguments(alias, line.partition(" ")[2])):
+        elif (expansion := self._expand_alias(line)) is not None:
+            for command in re.split(r"[\r\n]", expansion):
                 self.run(command)
         else:
             self._run_command(line)
 
+    def _expand_alias(self, line: str) -> str | None:
+        word, _, rest = line.partition(" ")
+        name, abbreviated, tail = _split_name(line)
+        variables = self._machine.part(SystemVariables)
+        if not has_wildcards(word) and (alias := variables.get(f"Alias${word}")) is not None:
+            return substitute_arguments(alias, rest)
+        if not name or has_wildcards(name):
+            return None
+        alias = variables.get(f"Alias${name}*" if abbreviated else f"Alias${name}")
+        return None if alias is None else substitute_arguments(alias, tail)
+
     def _run_command(self, line: str) -> None:
         if line.startswith("/"):
             line = "Run " + line[1:]
-        start = _COMMAND_NAME.match(line)
-        assert start
-        command = find_command(self._machine, start[1], abbreviated=bool(start[2]))
-        tail = line[start.end() :]
-        if command is None or (not start[2] and tail[:1] in ("/", "-", "!", ":")):
+        name, abbreviated, tail = _split_name(line)
+        command = find_command(self._machine, name, abbreviated=abbreviated)
+        if command is None:
             self._run_file(line)
             return
         try:
-            command.action(self._machine, tail.lstrip(" "))
-        except BadSyntax:
+            if tail and not command.syntax:
+                raise BadSyntax
+            command.action(self._machine, tail)
+        except BadSyntax as error:
+            if error.message != BadSyntax().message:  # it is from a command that this one ran
+                raise
             raise BadSyntax(f"*{command.name} {command.syntax}".rstrip()) from None
 
     def _run_file(self, line: str) -> None:
@@ -106,8 +120,9 @@ class CommandLine:
         if direction == "<":
             raise unsupported("Redirecting a command's input")
         machine = self._machine
-        to_nowhere = name.lower() == "null:"
-        output = bytearray(machine.files.load(name).data if direction == ">>" and not to_nowhere else b"")
+        to_nowhere = is_null(name)
+        old = machine.files.find(name) if direction == ">>" and not to_nowhere else None
+        output = bytearray(machine.files.read(machine.files.as_file(old, name)) if old else b"")
 
         def gather(data: bytes) -> None:
             check_size(len(output) + len(data))
@@ -121,8 +136,17 @@ class CommandLine:
         finally:
             machine.settings[Setting.OUTPUT_STREAMS] = streams
             machine.output.spool_to(spool)
-        if not to_nowhere:
-            machine.files.save(name, bytes(output), TEXT)
+        if old:
+            machine.files.store(name, bytes(output), old.stamp)
+        else:
+            machine.files.save(name, bytes(output))
+
+
+def _split_name(line: str) -> tuple[str, bool, str]:
+    """A command's name, whether a dot abbreviates it, and its arguments."""
+    start = _COMMAND_NAME.match(line)
+    assert start
+    return start[1], bool(start[2]), line[start.end() :]
 
 
 def find_command(machine: Machine, name: str, *, abbreviated: bool) -> StarCommand[Machine] | None:
@@ -159,4 +183,4 @@ def substitute_arguments(template: str, arguments: str, *, append_unused: bool =
         return value
 
     text = re.sub(r"%%|%(\*?)([0-9])", fill, template)
-    return f"{text} {arguments[words[used].start() :]}" if append_unused and used < len(words) else text
+    return text + arguments[words[used].start() :] if append_unused and used < len(words) else text

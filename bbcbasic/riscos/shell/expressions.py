@@ -2,8 +2,8 @@
 
 import operator
 import re
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.errors import OsFault
@@ -14,7 +14,24 @@ from bbcbasic.values.integers import wrap
 Value: TypeAlias = int | str
 
 _DEEPEST = 32
-_TOKEN = re.compile(r'"(?:[^"]|"")*"|>>>|<<|>>|<=|>=|<>|[-+*/=<>()"]|[^-+*/=<>()" ]+')
+_TOKEN = re.compile(
+    r"""[ ]*(?:
+    (?P<symbol> >>> | << | >> | <= | >= | <> | [-+*/=<>()] | AND|EOR|LEFT|LEN|MOD|NOT|OR|RIGHT|STR|VAL )
+    | "(?P<string> (?:[^"]|"")* )" | (?P<number> [&0-9] ) | (?P<name> [^-+*/=<>()"\ ]+ ) )""",
+    re.VERBOSE,
+)
+
+
+class _Term(NamedTuple):
+    """An operator or bracket; or, with no symbol, an operand."""
+
+    symbol: str
+    value: Value = 0
+
+
+def _shift_left(value: int, count: int) -> int:
+    return value << (count & 0xFF) if count >= 0 else value >> (-count & 0xFF)
+
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -33,9 +50,9 @@ _ON_INTEGERS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": lambda a, b: int(a / b),
     "MOD": lambda a, b: a - int(a / b) * b,
-    "<<": lambda a, b: a << (b & 0xFF),
-    ">>": lambda a, b: a >> (b & 0xFF),
-    ">>>": lambda a, b: (a & 0xFFFF_FFFF) >> (b & 0xFF),
+    "<<": _shift_left,
+    ">>": lambda a, b: _shift_left(a, -b),
+    ">>>": lambda a, b: _shift_left(a & 0xFFFF_FFFF, -b),
 }
 _LOOSEST_FIRST = (
     ("OR", "EOR"),
@@ -50,11 +67,33 @@ _PRECEDENCE = {name: level for level, names in enumerate(_LOOSEST_FIRST) for nam
 
 def evaluate(text: str, variables: SystemVariables) -> Value:
     # As on RISC OS, <variables> are put in first, so one that holds text needs quotes round it.
-    parser = _Evaluator(variables.translate(text, quotes=False), variables)
+    parser = _Evaluator(list(_terms(variables.translate(text, quotes=False).rstrip(" "), variables)))
     value = parser.expression(0, 0)
-    if parser.tokens:
-        raise OsFault.MISMATCHED_BRACKETS() if parser.tokens[-1] == ")" else OsFault.MISSING_OPERATOR()
+    if parser.terms:
+        raise OsFault.MISMATCHED_BRACKETS() if parser.terms[-1].symbol == ")" else OsFault.MISSING_OPERAND()
     return value
+
+
+def _terms(text: str, variables: SystemVariables) -> Iterator[_Term]:
+    """The words are in capitals, and need no spaces round them."""
+    place = 0
+    while place < len(text):
+        token = _TOKEN.match(text, place)
+        if not token:
+            raise OsFault.BAD_STRING()
+        place = token.end()
+        if token["symbol"]:
+            yield _Term(token["symbol"])
+        elif token["number"]:
+            number, place = read_unsigned(text, place - 1)
+            yield _Term("", wrap(number))
+        elif name := token["name"]:
+            found = {"TRUE": -1, "FALSE": 0}.get(name, variables.value(name))
+            if found is None:
+                raise OsFault.UNKNOWN_OPERAND()
+            yield _Term("", found)
+        else:
+            yield _Term("", token["string"].replace('""', '"'))
 
 
 def as_integer(value: Value) -> int:
@@ -81,43 +120,30 @@ _UNARY: dict[str, Callable[[Value], Value]] = {
 
 
 class _Evaluator:
-    def __init__(self, text: str, variables: SystemVariables) -> None:
-        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
-        self._variables = variables
+    def __init__(self, terms: list[_Term]) -> None:
+        self.terms = terms[::-1]
 
     def expression(self, loosest: int, depth: int) -> Value:
         value = self._operand(depth)
-        while self.tokens and (level := _PRECEDENCE.get(self.tokens[-1].upper(), -1)) >= loosest:
-            name = self.tokens.pop().upper()
-            value = _apply(name, value, self.expression(level + 1, depth))
+        while self.terms and (level := _PRECEDENCE.get(self.terms[-1].symbol, -1)) >= loosest:
+            value = _apply(self.terms.pop().symbol, value, self.expression(level + 1, depth))
         return value
 
     def _operand(self, depth: int) -> Value:
         if depth > _DEEPEST:
             raise OsFault.EXPRESSION_TOO_DEEP()
-        if not self.tokens:
+        if not self.terms:
             raise OsFault.MISSING_OPERAND()
-        token = self.tokens.pop()
-        word = token.upper()
-        if word in _UNARY:
-            return _UNARY[word](self._operand(depth + 1))
-        if word in _PRECEDENCE or token == ")":
-            raise OsFault.MISSING_OPERAND()
-        if token == "(":
+        symbol, value = self.terms.pop()
+        if symbol in _UNARY:
+            return _UNARY[symbol](self._operand(depth + 1))
+        if symbol == "(":
             value = self.expression(0, depth + 1)
-            if not self.tokens or self.tokens.pop() != ")":
+            if not self.terms or self.terms.pop().symbol != ")":
                 raise OsFault.MISMATCHED_BRACKETS()
-            return value
-        if token == '"':
-            raise OsFault.BAD_STRING()
-        if token[0] == '"':
-            return token[1:-1].replace('""', '"')
-        if token[0] in "&0123456789":
-            return as_integer(token)
-        found = {"TRUE": -1, "FALSE": 0}.get(word, self._variables.value(token))
-        if found is None:
-            raise OsFault.UNKNOWN_OPERAND()
-        return found
+        elif symbol:
+            raise OsFault.MISSING_OPERAND()
+        return value
 
 
 def _apply(name: str, left: Value, right: Value) -> Value:

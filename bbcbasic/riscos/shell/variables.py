@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.errors import OsFault
+from bbcbasic.machine.filing.finder import RUN_PATH
+from bbcbasic.machine.filing.names import has_wildcards
+from bbcbasic.machine.filing.stamps import TYPE_NAMES
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.riscos.dates import STANDARD_FORMAT, format_date
@@ -18,6 +21,14 @@ _DEEPEST_MACRO = 32
 _MOST_EXPANSIONS = 1000  # for one name, since macros can multiply
 
 _CLOCK_FORMATS = {"Sys$Time": "%24:%MI:%SE", "Sys$Date": "%W3,%DY %M3", "Sys$Year": "%CE%YR"}
+_AT_START = {
+    "File$Path": "",
+    "Run$Path": RUN_PATH,
+    "Sys$DateFormat": STANDARD_FORMAT,
+    "Sys$RCLimit": "256",
+    "Sys$ReturnCode": "0",
+    **{f"File$Type_{number:03X}": name for number, name in TYPE_NAMES.items()},
+}
 
 
 class VariableType(IntEnum):
@@ -44,20 +55,19 @@ class SystemVariables:
         self._check_in = machine.check_in
         self._clock = machine.clock
         self._function_keys = machine.keyboard.function_keys
-        self._variables: dict[str, SystemVariable] = {}
+        self._variables = {
+            name.lower(): SystemVariable(name, VariableType.STRING, text) for name, text in _AT_START.items()
+        }
         self._depth = 0
         self._expansions = 0
-        self.set("Sys$DateFormat", STANDARD_FORMAT)
-        self.set("Sys$RCLimit", 256)
-        self.set("Sys$ReturnCode", 0)
 
     def matching(self, pattern: str) -> list[SystemVariable]:
-        """In the order of their names."""
+        """In the order of their names in capitals."""
         key = pattern.lower()
         if key in self._variables:
             return [self._variables[key]]
         fits = _matcher(key)
-        wild = "*" in key or "#" in key
+        wild = has_wildcards(key)
         found = [variable for name, variable in self._variables.items() if fits(name)] if wild else []
         found += [
             SystemVariable(
@@ -66,12 +76,12 @@ class SystemVariables:
             for name, template in _CLOCK_FORMATS.items()
             if fits(name.lower())
         ]
-        return sorted(found, key=lambda variable: variable.name.lower())
+        return sorted(found, key=lambda variable: variable.name.upper())
 
     def get(self, name: str) -> str | None:
-        """The value as text, with a macro expanded."""
+        """The first match's value as text, with a macro expanded."""
         self._check_in()  # One short text can name long macros thousands of times.
-        found = self.matching(name) if "*" not in name and "#" not in name else ()
+        found = self.matching(name)
         return self.expand(found[0]) if found else None
 
     def value(self, name: str) -> int | str | None:
@@ -92,9 +102,12 @@ class SystemVariables:
 
     def translate(self, text: str, *, quotes: bool = True) -> str:
         """GSTrans."""
-        return gstrans.translate(text, self.get, quotes=quotes)[0]
+        return gstrans.translate(text, self.get, 0 if quotes else gstrans.NO_QUOTES)[0]
 
     def set(self, name: str, value: int | str, *, macro: bool = False) -> None:
+        """A name with wildcards changes its first match."""
+        if has_wildcards(name) and (found := self.matching(name)):
+            name = found[0].name
         if not re.fullmatch(r"[^\0- *#]{1,255}", name):
             raise OsFault.BAD_VARIABLE_NAME()
         if name.title() in _CLOCK_FORMATS:
@@ -124,7 +137,7 @@ class SystemVariables:
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
-    if "*" not in pattern and "#" not in pattern:
+    if not has_wildcards(pattern):
         return lambda name: name == pattern
     host_pattern = pattern.replace("[", "[[]").replace("?", "[?]").replace("#", "?")
     return lambda name: fnmatchcase(name, host_pattern)

@@ -116,13 +116,14 @@ def test_a_program_on_the_second_side_finds_its_files_there():
 def test_the_catalogue_marks_basic_and_what_boot_runs():
     assert printed(mount(make_dfs())[0], "CAT").splitlines() == [
         "Dir. :0.$ Option 03 (Exec) GAMES",
-        "!BOOT WR/              CODE  LR/   D WR/   LONG WR/",
-        "MENU  WR/ BASIC <boot  D.A/B WR/",
+        "!BOOT        WR/                CODE         LR/               ",
+        "D            WR/                LONG         WR/               ",
+        "MENU         WR/    BASIC <boot D.A/B        WR/               ",
         "",
         '!BOOT would run MENU, which is a BASIC program: CHAIN "MENU"',
         "",
         "Dir. :2.$ Option 03 (Exec)",
-        "BACK WR/ BASIC  LONG WR/",
+        "BACK         WR/    BASIC LONG         WR/         ",
     ]
 
 

@@ -32,10 +32,9 @@ def test_a_namesake_replaces_only_its_own_spelling():
 @pytest.mark.parametrize(
     ("files", "command"),
     [
-        ({"a": b"1", "xa": b"2"}, "*COPY * x* FD"),
+        ({"a": b"1", "b": b"2"}, "*COPY * * FD"),
         ({"d/e/e/x": b"1", "d/e/x": b"2"}, "*COPY d.e d RFD"),
         ({"src/p": PROGRAM, "src/p,ffb": b"2"}, "*COPY src dst RFD"),
-        ({"a1x": b"1", "b1x": b"2"}, "*COPY #*x *y FD"),
         pytest.param({"s/D/x": b"1", "s/d/x": b"2"}, "*COPY s t RFD", marks=on_posix),
         pytest.param({"a b": b"1", "a\xa0b": b"2"}, '*RENAME "a\xa0b" "a\xa0b"', marks=on_posix),
     ],

@@ -99,9 +99,7 @@ def test_no_package_is_written(package):
         sandbox.Sandbox(package.__path__[0]).check_change(("tables",))
 
 
-@pytest.mark.parametrize(
-    "name", ["CON", "prn.txt", "Nul", "COM1.a.b", "aux .txt", "CONOUT$", "a\xa0", "a?", "a|b"]
-)
+@pytest.mark.parametrize("name", ["CON", "prn.txt", "Nul", "COM1.a.b", "aux .txt", "a\xa0", "a?", "a|b"])
 def test_what_windows_takes_for_something_else_is_refused(name, monkeypatch):
     monkeypatch.setattr(sandbox, "ON_WINDOWS", True)
     make(text=b"")

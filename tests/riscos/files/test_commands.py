@@ -44,8 +44,8 @@ def sys(machine, name, *values):
 
 def test_cat_lists_names_as_risc_os_spells_them(machine):
     make(b_txt=b"", a_bas=b"", sub__c=b"")
-    assert star(machine, ".") == "Dir. $\na/bas WR/ BASIC  b/txt WR/   sub D/\n"
-    assert star(machine, "CAT sub").endswith("\nc WR/\n")
+    assert star(machine, ".") == "Dir. $\na/bas        WR/     b/txt        WR/     sub          D/     \n"
+    assert star(machine, "CAT sub").endswith("\nc            WR/    \n")
 
 
 @on_posix
@@ -57,7 +57,7 @@ def test_a_host_name_cannot_send_control_codes(machine):
 
 def test_ex_and_info(machine):
     star(machine, "SAVE code 9000 +1234 9004", "CREATE blank 10", "SETTYPE blank Sprite")
-    assert star(machine, "INFO c*") == "code         WR/               00009000 00009004       5 Kbytes\n"
+    assert star(machine, "INFO c*") == "code         WR/                  00009000 00009004    5 Kbytes\n"
     assert star(machine, "EX").splitlines()[1].split()[::5] == ["blank", "16"]
     assert "Sprite" in star(machine, "FILEINFO blank")
 
@@ -85,26 +85,25 @@ def test_save_and_load(machine, numbers):
         ("RENAME d d.e", "Bad rename"),
         ("SAVE a 9000", r"Syntax: \*Save"),
         ("SAVE a 9000 8000", "Bad address"),
-        ("SAVE a 9000 +zz", "Bad address"),
+        ("SAVE a 9000 +zz", "Number not recognised"),
         ("SAVE a 9000 +7000000", "abort on data transfer"),
-        ("LOAD a", "Bad address"),
+        ("LOAD a", "No load action"),
         ("LOAD a 3000000", "abort on data transfer"),
         ("LOAD d 9000", "is a directory"),
         ("DIR a", "is a file"),
         ("DIR none", "Directory 'none' not found"),
         ("DELETE d", "not empty"),
-        ("DELETE *", "wildcards"),
+        ("DELETE *", "wild cards"),
         ("DELETE $", "current directory"),
         ("WIPE @ ~CR", "current directory"),
         ("SETTYPE a Nonsense", "unrecognised"),
         ("ACCESS a Q", "Bad attribute"),
         ("CDIR a", "already exists"),
-        ("COPY a b", "already exists"),
+        ("COPY a b Z", "option not known"),
         ("COPY a A FD", "Bad copy"),
         ("COPY a d", "is a directory"),
-        ("COPY d e", "is a directory"),
         ("COPY d d.e R", "Bad copy"),
-        ("COPY # c", "wildcards"),
+        ("COPY # c", "wild cards"),
         ("RUN a", "Cannot run"),
     ],
 )
@@ -140,8 +139,8 @@ def test_the_type_of_an_open_file_can_be_set(machine):
 
 def test_copy_with_wildcards_and_directories(machine):
     make(d__x_txt=b"1", d__y=b"2", d__e__z=b"3")
-    star(machine, "COPY d.*/txt *.bak", "COPY d.y @.*", "COPY d moved ~C R D")
-    assert tree() == {"x.bak": b"1", "y": b"2", "moved/x.txt": b"1", "moved/y": b"2", "moved/e/z": b"3"}
+    star(machine, "COPY d.*/txt *", "COPY d.y @.*", "COPY d moved ~C R D")
+    assert tree() == {"x.txt": b"1", "y": b"2", "moved/x.txt": b"1", "moved/y": b"2", "moved/e/z": b"3"}
     assert not os.path.exists("d")
 
 
@@ -172,8 +171,8 @@ def test_access_locks_and_force_overrides(machine):
 
 def test_type_list_and_print(machine):
     make(t=b"a\r\nb\n\r\n\rc\t\x1b\x85|\xa3")
-    assert star(machine, "TYPE t") == "a\nb\n\nc|I|[|!|E||\xa3\n"
-    assert star(machine, "LIST t -TabExpand").splitlines()[3].startswith("   4 c       |[")
+    assert star(machine, "TYPE t") == "a\nb\n\nc|I|[\x85||\xa3\n"
+    assert star(machine, "LIST t -TabExpand").split("\n")[3].startswith("   4 c        |[")
     make(v=bytes([22, 9]))
     star(machine, "PRINT v")
     assert (machine.vdu.mode, machine.files.handles) == (9, {})
@@ -188,7 +187,7 @@ def test_type_keeps_a_pair_of_line_ends_together_across_blocks(machine, length):
 def test_dump(machine):
     make(t=b"skip0123456789abcdef\0\xff")
     assert star(machine, "DUMP t 4").splitlines()[1:] == [
-        "Address  : 04 05 06 07 08 09 0A 0B 0C 0D 0E 0F 10 11 12 13 :    ASCII data",
+        "Address  : 04 05 06 07 08 09 0A 0B 0C 0D 0E 0F 10 11 12 13 :     ASCII data",
         "",
         "00000004 : 30 31 32 33 34 35 36 37 38 39 61 62 63 64 65 66 : 0123456789abcdef",
         "00000014 : 00 FF                                           : .\xff",
@@ -303,10 +302,63 @@ def test_os_fs_control_copies_and_names_types(machine):
     assert sys(machine, "OS_FSControl", 31, "obey")[2] == 0xFEB
 
 
-@pytest.mark.parametrize("name", ["OS_File", "OS_Args", "OS_GBPB", "OS_FSControl"])
-def test_a_reason_that_we_lack_is_named(machine, name):
-    with pytest.raises(BasicError, match=f"{name} 99 is not supported"):
-        sys(machine, name, 99, "a")
+@pytest.mark.parametrize(
+    ("name", "reason", "message"),
+    [
+        ("OS_Args", 8, "OS_Args 8 is not supported"),
+        ("OS_FSControl", 12, "OS_FSControl 12 is not supported"),
+        ("OS_GBPB", 99, "Bad OSGBPB call"),
+    ],
+)
+def test_a_reason_that_we_lack_is_named(machine, name, reason, message):
+    with pytest.raises(BasicError, match=message):
+        sys(machine, name, reason, "a")
+
+
+def test_without_recursion_a_named_directory_gives_only_its_own_files(machine):
+    make(d__x=b"1", d__s__y=b"22")
+    assert star(machine, "COPY d e", "COUNT d ~R", "COUNT d") == (
+        "1 file counted, total 1 byte\n2 files counted, total 3 bytes\n"
+    )
+    assert os.listdir("e") == ["x"]
+
+
+def test_a_path_of_several_places_is_for_reading_only(machine):
+    make(d__x=b"1", e__y=b"2", f__z=b"3")
+    star(machine, "SET Inner$Path e.,f.", "SET My$Path d.,Inner:", "SET File$Path My:")
+    assert star(machine, "TYPE My:z", 'TYPE "<121>"', "TYPE $.d.x") == "3\n2\n1\n"
+    assert star(machine, "INFO My:z*").startswith("z ")
+    for command, message in ("DELETE My:x", "multiple entries"), ("DELETE x", "not found"):
+        with pytest.raises(BasicError, match=message):
+            star(machine, command)
+
+
+def test_paths_that_multiply_yield_to_escape(machine):
+    star(machine, *(f"SET p{n}$Path " + ",".join([f"p{n + 1}:"] * 50) for n in range(6)), "SET p6$Path d.")
+    machine.keyboard.signal_escape()
+    with pytest.raises(BasicError, match="Escape"):
+        machine.files.find("p0:x")
+
+
+def test_a_host_file_may_have_a_name_that_risc_os_refuses(machine):
+    Path("a$b..c").write_text("x")
+    assert star(machine, "TYPE a$b..c") == "x\n"
+    with pytest.raises(BasicError, match="not recognised"):
+        star(machine, "CREATE b$c")
+
+
+def test_the_null_device_is_always_empty(machine):
+    star(machine, "SAVE null: 9000 +10", "SPOOL null:", "ECHO a", "SPOOL")
+    assert (machine.files.handles[machine.files.open_in("Null:")].at_end, tree()) == (True, {})
+
+
+def test_every_read_after_the_end_of_a_file_fails(machine):
+    make(a=b"")
+    handle = machine.files.open_in("a")
+    sys(machine, "OS_BGet", 0, handle)
+    for _ in range(2):
+        with pytest.raises(BasicError, match="End of file"):
+            sys(machine, "OS_BGet", 0, handle)
 
 
 def test_a_host_pattern_is_not_taken_for_a_directory(machine):

@@ -54,7 +54,7 @@ def test_another_dialects_command_gets_a_hint():
 
 def test_aliases_take_arguments():
     rig = Rig()
-    assert rig.star("Set Alias$Swap Echo %1 %0|MEcho %%", 'swap a "b c" d') == '"b c" a\n% d\n'
+    assert rig.star("Set Alias$Swap Echo %1 %0|MEcho %%", 'swap a "b c" d') == '"b c" a\n%d\n'
     assert rig.star("Set Alias$Echo %Echo [%*0]", "echo a  b") == "[a  b]\n"
 
 
@@ -99,6 +99,7 @@ def test_reading_variables_in_turn_and_asking_for_a_length():
         ('  "a ""b"" c" d', 'a "b" c'),
         ("|!A|!|@|?|[|a", "\xc1\x80\x7f\x1b\x01"),
         ("<&41><2_1000010> <> < a> 1<2", "AB <> < a> 1<2"),
+        ("<Sys$RCLimit and more>|<a>", "256<a>"),
         ('|"|<a>', '"<a>'),
     ],
 )
@@ -123,7 +124,7 @@ def test_expressions(expression, value):
 @pytest.mark.parametrize(
     ("expression", "message"),
     [
-        *[("1+", "Missing operand"), ("1 2", "Missing operator"), ("(1", "Mismatched brackets")],
+        *[("1+", "Missing operand"), ("1 2", "Missing operand"), ("(1", "Mismatched brackets")],
         *[("1/0", "Division by zero"), ("x", "Unknown operand"), ("(" * 99, "Expression stack overflow")],
     ],
 )
@@ -140,7 +141,46 @@ def test_if():
 def test_output_can_be_redirected():
     rig = Rig()
     assert rig.star("Echo a { > out }", "Echo b { >> out }", "Echo c { > null: }", "Echo d") == "d\n"
-    assert Path("out").read_bytes() == b"a\n\rb\n\r"
+    assert Path("out").read_bytes() == b"a \n\rb \n\r"
+
+
+def test_redirection_is_not_seen_in_quotes():
+    assert Rig().star('Echo "a { > out } b"') == '"a { > out } b"\n'
+    assert not Path("out").exists()
+
+
+def test_a_syntax_error_names_the_innermost_command():
+    with fails("Syntax: *Eval <expression>"):
+        Rig().star("If 1 Then Eval")
+
+
+def test_show_leaves_a_macro_as_it_was_typed():
+    assert Rig().star('Set a x|"|<||', "SetMacro b <a>", "Show #") == 'a : x|"|<||\nb(Macro) : <a>\n'
+
+
+def test_a_control_code_is_not_translated():
+    with fails("String not recognised"):
+        Rig().sys("OS_GSTrans", "a\tb", BUFFER, 99)
+
+
+@given(st.lists(st.sampled_from(["<a>", "<none>", "|!", "|M", '"', " ", "b", "<66>", "<", ">"]), max_size=8))
+def test_gs_read_gives_what_gstrans_does(pieces):
+    rig, text = Rig(), "".join(pieces)
+    rig.star("Set a xyz")
+    whole = rig.sys("XOS_GSTrans", text, BUFFER, 99)
+    rig.memory.write_string(BUFFER + 256, text)
+    step, read = rig.sys("OS_GSInit", BUFFER + 256), []
+    while not (step := rig.sys("XOS_GSRead", *step.r[:3])).carry and not step.overflow:
+        read.append(step.r[1])
+    assert step.overflow == whole.overflow
+    assert whole.overflow or bytes(read) == rig.memory.read(BUFFER, whole.r[2])
+
+
+def test_an_evaluated_argument_may_be_a_string():
+    rig = Rig()
+    rig.star("Set a xyz")
+    rig.sys("OS_ReadArgs", "n/e", "a", BUFFER, 99)
+    assert rig.memory.read(BUFFER + 4, 6) == b"\1\3\0xyz"
 
 
 def test_fx_3_turns_the_screen_off():
