@@ -39,11 +39,12 @@ _MNEMONICS |= {
 }
 _MNEMONICS |= {name.encode(): ("DIRECTIVE", name) for name in ("OPT", "EQUB", "EQUW", "EQUD", "EQUS")}
 _MNEMONIC = re.compile(b"|".join(_MNEMONICS), re.IGNORECASE)
+# No more of a name follows it, nor an index, nor an operator: &80 to &84 are AND, DIV, EOR, MOD and OR.
+_LONE_A = re.compile(rb"[Aa](?![\w`%$(?!]| *[-+*/^,\x80-\x84])")
 
 
 def readings(text: Text, at: int) -> list[Reading]:
     """No space is needed after a mnemonic or a register, so each hides a name that starts with it."""
-    basic = lexer.readings(text, at)
     letter = chr(text[at])
     found: list[Reading] = []
     if letter == "(":
@@ -52,9 +53,9 @@ def readings(text: Text, at: int) -> list[Reading]:
         found.append(("INDEX", letter.upper(), 1))
     elif letter == "A":
         found.append(("ACCUMULATOR", letter, 1))
-    if letter in "Aa" and basic[0] == ("NAME", letter, 1):
+    if _LONE_A.match(text, at):
         found.append(("ACCUMULATOR_OR_NAME", letter, 1))
-    found += basic
+    found += lexer.readings(text, at)
     if mnemonic := _MNEMONIC.match(text, at):
         found.append((*_MNEMONICS[bytes(mnemonic[0]).upper()], len(mnemonic[0])))
     return found
