@@ -150,7 +150,7 @@ def test_inkey_0_finds_piped_keys_and_obeys_the_time_limit(bbcrun):
 def test_a_disc_image_shows_its_catalogue_or_runs_the_file_named(bbcrun):
     with DFS.create_file("games.ssd") as side:
         side.path("$.MENU").write_bytes(b'\r\x00\x0a\x09\xf1"hi"\r\xff')
-    assert "MENU WR/ BASIC" in bbcrun("games.ssd").output
+    assert "MENU         WR/    BASIC" in bbcrun("games.ssd").output
     assert bbcrun("games.ssd", "menu") == bbcrun("--disc=games.ssd", "menu") == (0, "hi\n", "")
 
 
