@@ -32,11 +32,15 @@ class Halt(BasicError):
 
 
 class Quit(Exception):
-    """BASIC is left normally: by QUIT, OS_Exit, a key script's {stop} or the window's close button."""
+    """BASIC is left normally: by the program, a stop that was asked for, or the window's close button."""
 
     def __init__(self, status: int = 0) -> None:
         super().__init__(status)
         self.status = status
+
+
+class Exit(Quit):
+    """The program itself leaves, by QUIT or OS_Exit. An Obey file that started it goes on."""
 
 
 class NumberedErrors(Enum):

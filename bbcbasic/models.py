@@ -32,7 +32,9 @@ def _arm(machine: Machine) -> Cpu:
 
 
 ARCHIMEDES = Model(
-    memory_map=MemoryMap(application=APPLICATION_BASE, page=0x8F00, screen=0x2000_0000),
+    memory_map=MemoryMap(
+        application=APPLICATION_BASE, page=0x8F00, screen=0x2000_0000, old_screen_end=0x200_0000
+    ),
     start_mode=12,
     os_version=0xA7,  # RISC OS 3.7
     calls=_risc_os_calls,

@@ -35,7 +35,8 @@ class Options(argparse.Namespace):
     show_errors: bool
     crunched: bool
     lowercase: bool
-    root: Path
+    root: Path | None
+    boot: bool
     disc: Path | None
     memory: int
     quota: int
@@ -70,7 +71,8 @@ def _parser() -> OptionParser:
     parser = OptionParser(
         prog="bbcrun",
         usage="bbcrun [OPTIONS] [PROGRAM [ARG...]]",
-        description="Run a BBC BASIC V program, as an Archimedes would. With no PROGRAM, give the > prompt.",
+        description="Run a BBC BASIC V program or an !Application, as an Archimedes would. "
+        "With no PROGRAM, give the > prompt.",
         epilog="Words after PROGRAM that are not options, and all after --, are the program's own. "
         "Exit status: 0 for a normal end, 1 for a BASIC error or a limit, 2 for a wrong call, "
         "130 for Ctrl-C.",
@@ -112,7 +114,8 @@ def _parser() -> OptionParser:
     add("--lowercase", action="store_true", help="read lower-case keywords")
 
     add = parser.add_argument_group("files and limits").add_argument
-    add("--root", type=Path, default=Path(), metavar="DIR", help="the filing system (default: this folder)")
+    add("--root", type=Path, metavar="DIR", help="the filing system (default: this folder, or the !App)")
+    add("--boot", action="store_true", help="start as Shift-Break does, with the disc's !BOOT")
     add("--disc", type=Path, metavar="IMAGE", help="a .ssd, .dsd, .adf or .adl image as the filing system")
     add("--memory", type=_memory, default=8 * 2**20, metavar="SIZE", help="BASIC's memory (default: 8M)")
     add(

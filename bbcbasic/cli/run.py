@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from bbcbasic.cli import starting
 from bbcbasic.cli.options import Options, Refusal
 from bbcbasic.cli.outputs import saving_outputs
 from bbcbasic.engine.interpreter import Interpreter
@@ -18,7 +19,6 @@ from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
 from bbcbasic.machine.clock import Clock, RealClock
 from bbcbasic.machine.filing.discs.formats import is_disc_image
 from bbcbasic.machine.filing.faults import DiscError
-from bbcbasic.machine.filing.kinds import load_program
 from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import ARCHIMEDES
@@ -44,6 +44,10 @@ class Run:
             options.disc = Path(options.program)
             options.program = options.arguments.pop(0) if options.arguments else None
             self._shows_catalogue = options.program is None
+        if options.boot and options.program:
+            raise Refusal("--boot runs the disc's own !BOOT, so it takes no PROGRAM")
+        self._commands: list[str] = []
+        self._last_raised: BasicError | None = None
         self._machine = self._make_machine()
         seed = 1 if options.seed is None and options.front_end == "headless" else options.seed
         self._interpreter = Interpreter(
@@ -51,7 +55,9 @@ class Run:
         )
         if options.show_errors:
             self._interpreter.state.on_error = self._show_raised
-        if options.program is not None:
+        if options.boot:
+            self._commands = starting.commands_to_boot(self._machine.files)
+        elif options.program is not None:
             say(*(f"bbcrun: {note}" for note in self._load(options.program)))
         self._front_end: FrontEnd = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
         self._line_began = 0.0
@@ -82,19 +88,19 @@ class Run:
     def _make_machine(self) -> Machine:
         options = self._options
         virtual = partial(WatchedClock, lambda: self._front_end) if options.record else Clock
-        words = [options.program or "", *options.arguments]
+        disc = self._open_disc()
         machine = Machine(
             ARCHIMEDES,
             host=self._choose_front_end,
             clock=virtual if options.front_end == "headless" else RealClock,
             speed=options.speed,
             pace=options.pace,
-            root=options.root,
-            disc=self._open_disc(),
+            root=options.root or starting.default_root(options.program),
+            disc=disc,
             quota=options.quota,
             memory=options.memory,
             time_limit=options.time_limit,
-            command_line=_command_line(words) if options.program else "BASIC",
+            command_line=_command_line(options.program, options.arguments) if options.program else "BASIC",
         )
         try:
             machine.keyboard.use_script(options.keys)
@@ -117,7 +123,7 @@ class Run:
             os.getcwd()
         except OSError as problem:
             raise Refusal(f"cannot use the current folder: {problem.strerror}") from None
-        if not os.path.isdir(options.root):
+        if options.root and not os.path.isdir(options.root):
             raise Refusal(f"--root: {options.root} is not a folder")
         if options.disc is None:
             return None
@@ -129,18 +135,24 @@ class Run:
             raise Refusal(str(problem)) from None
 
     def _load(self, name: str) -> list[str]:
+        """Load a BASIC program, and give the loader's notes. Anything else is left to star commands."""
+        files = self._machine.files
         try:
-            if self._options.disc and not os.path.isfile(name):
-                found = load_program(self._machine.files, name)
-                place = self._machine.files.existing_program(name).place
-                return load_bytes(self._interpreter, found.data, found.name, place).notes
-            return load_host_file(self._interpreter, name).notes
+            entry = starting.find_program(files, name)
+            if entry is None:
+                return load_host_file(self._interpreter, name).notes
+            if starting.needs_run_command(files, entry):
+                self._commands = starting.commands_to_run(files, entry, _quoted(self._options.arguments))
+                return []
+            files.move_in(entry)
+            found = files.loaded(entry)
+            return load_bytes(self._interpreter, found.data, found.name, entry.place).notes
         except OSError as problem:
             raise Refusal(f"cannot read {name}: {problem.strerror}") from None
         except LoadError as problem:
             raise Refusal(str(problem)) from None
         except BasicError as error:
-            raise Refusal(f"{self._options.disc}: {error.message}") from None
+            raise Refusal(f"{self._options.disc or name}: {error.message}") from None
 
     def _choose_front_end(self, machine: Machine) -> FrontEnd:
         options = self._options
@@ -149,7 +161,7 @@ class Run:
                 return self._make_front_end(machine, options.front_end)
             except Unavailable as problem:
                 raise Refusal(str(problem)) from None
-        if options.program is None and is_fed():
+        if options.program is None and not options.boot and is_fed():
             return self._make_front_end(machine, "text")
         has_terminal = is_terminal(STDIN) and is_terminal(STDOUT) and os.environ.get("TERM") != "dumb"
         fallback = "terminal" if has_terminal else "text"
@@ -180,7 +192,7 @@ class Run:
 
     def _until_left(self) -> int:
         try:
-            if self._options.program is None:
+            if self._options.program is None and not self._commands:
                 self._use_prompt_from_the_start()
                 return 0
             return self._run_program()
@@ -197,17 +209,24 @@ class Run:
         failure = None
         try:
             with self._machine.running():
-                self._interpreter.run()
+                if self._commands:
+                    self._interpreter.run_commands(*self._commands)
+                else:
+                    self._interpreter.run()
         except Halt:
             raise
         except BasicError as error:
             failure = error
             front_end.show_error(error)
+        has_failed = failure is not None
+        if self._commands and not has_failed and self._machine.files.exec_handle:
+            with self._machine.running():
+                has_failed = not self._make_prompt().run_exec_file()
         if leaves:
             front_end.show()
             with suppress(Quit), self._machine.running():
                 self._machine.sound.wait_for_silence()
-            return 1 if failure else 0
+            return int(has_failed)
         prompt = self._make_prompt()
         self._named_image = self._interpreter.image
         if failure:
@@ -252,7 +271,8 @@ class Run:
         self._front_end.printout.end_line()  # Ctrl-D leaves the terminal's cursor after the >
 
     def _show_raised(self, error: BasicError) -> None:
-        if not isinstance(error, Halt):
+        if error is not self._last_raised and not isinstance(error, Halt):
+            self._last_raised = error
             self._front_end.tell(f"error {error.number}: {error.message}")
 
     def _copy_report(self, error: BasicError) -> None:
@@ -279,11 +299,18 @@ class Run:
             front_end.set_activity(Activity.AT_PROMPT)
 
 
-def _command_line(words: list[str]) -> str:
+def _command_line(program: str, arguments: list[str]) -> str:
     """As RISC OS starts a BASIC program, which is how programs expect to find their arguments."""
-    name, *arguments = (word.encode("latin-1", "replace").decode("latin-1") for word in words)
-    quoted = [word if word and " " not in word else '"' + word.replace('"', '""') + '"' for word in arguments]
-    return " ".join([f'BASIC -quit "{name}"', *quoted])
+    return f'BASIC -quit "{_as_latin_1(program)}" {_quoted(arguments)}'.rstrip(" ")
+
+
+def _quoted(words: list[str]) -> str:
+    quoted = (word if word and " " not in word else '"' + word.replace('"', '""') + '"' for word in words)
+    return _as_latin_1(" ".join(quoted))
+
+
+def _as_latin_1(text: str) -> str:
+    return text.encode("latin-1", "replace").decode("latin-1")
 
 
 def _may_have_display() -> bool:

@@ -1,12 +1,13 @@
 """BASIC as the prompt and a Session see it: a program to run, lines to obey and variables to read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.engine.reporting import illustrate
 from bbcbasic.engine.tiering import HOT_AFTER
-from bbcbasic.errors import BasicError, Fault
+from bbcbasic.errors import BasicError, Exit, Fault
 from bbcbasic.machine.machine import Language, Machine
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import LONGEST_TEXT
@@ -72,6 +73,12 @@ class Interpreter:
         with self._running():
             self._run_from(self._restart())
 
+    def run_commands(self, first: str, *others: str) -> None:
+        """Star commands, each after any program that the one before has started."""
+        with self._running():
+            self.machine.sequels += [partial(self.machine.oscli, command) for command in reversed(others)]
+            self._run_with_sequels(partial(self.machine.oscli, first))
+
     def run_typed(self, tokens: bytes) -> None:
         with self._running():
             self._type(tokens)
@@ -113,11 +120,29 @@ class Interpreter:
             raise
 
     def _run_from(self, address: int) -> None:
-        while True:
-            try:
-                self._dispatcher.run(self.state.labels.of(address))
-            except Restarted:
-                address = self._restart()
+        self._run_with_sequels(lambda: self._dispatcher.run(self.state.labels.of(address)))
+
+    def _run_with_sequels(self, first: Callable[[], object]) -> None:
+        """The last program to end says whether BASIC is left. An error abandons all that was to follow."""
+        sequels, leaving = self.machine.sequels, None
+        sequels.append(first)
+        try:
+            while sequels:
+                try:
+                    sequels.pop()()
+                except Restarted:
+                    sequels.append(lambda: self._dispatcher.run(self.state.labels.of(self._restart())))
+                except Ended:
+                    leaving = None
+                except Exit as ending:
+                    leaving = ending
+        except BasicError as error:
+            self.state.on_error(error)
+            raise
+        finally:
+            sequels.clear()
+        if leaving:
+            raise leaving
 
     def _restart(self) -> int:
         if not self.program.find_top():

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from bbcbasic.errors import BasicError, Fault, Halt, Quit
+from bbcbasic.errors import BasicError, Exit, Fault, Halt
 from bbcbasic.keywords.marks import command, function
 from bbcbasic.runtime.flow.control import NOWHERE
 from bbcbasic.runtime.state import Ended, Restarted, State
@@ -27,7 +27,7 @@ class RunKeywords:
 
     @command("QUIT")
     def quit(self, status: int = 0) -> NoReturn:
-        raise Quit(status)
+        raise Exit(status)
 
     @function("QUIT")
     def quits_at_end(self) -> int:

@@ -66,6 +66,10 @@ class Machine:
         """Running code must call `attend` soon."""
         self.language: Language | None = None
         """The one that is running."""
+        self.sequels: list[Callable[[], object]] = []
+        """What is to be done, last first, when the running program ends: the rest of each Obey file."""
+        self.module_swis: dict[str, int] = {}
+        """The numbers of SWIs that programs' own modules name."""
         self._host = host or NoHost()
         self._parts: dict[object, Any] = {}
         self._runs = 0

@@ -24,10 +24,14 @@ LARGEST_MEMORY = 256 * 2**20
 
 # Between APPLICATION_BASE and PAGE lies BASIC's own workspace, which no BBC Micro program uses.
 SYS_STRINGS = 0x8000  # ten strings of 256 bytes
-ERROR_BLOCK = 0x8A00  # 256 bytes
-RESULT_TEXT = 0x8B00  # 256 bytes: names that a call returns by address
 
+# The OS's lies below, out of the way of an application that has taken BASIC's place.
 ENVIRONMENT = 0x4000  # 4096 bytes, written only by OS_GetEnv
+ERROR_BLOCK = 0x5000  # 256 bytes
+RESULT_TEXT = 0x5100  # 256 bytes: names that a call returns by address
+
+_USUAL_SCREEN_SIZE = 160 * 2**10
+_SCREEN_PAGE = 32 * 2**10
 
 CONTROL_CODES = bytes(range(32))
 LONGEST_STRING = 0x10000
@@ -55,6 +59,8 @@ class MemoryMap(NamedTuple):
     """Where BASIC's memory starts."""
     page: int
     screen: int
+    old_screen_end: int = 0
+    """Unless it is 0, the screen also ends here, and starts here again, as on the first Archimedes."""
 
 
 class Memory:
@@ -82,6 +88,7 @@ class Memory:
             SYSTEM_WORKSPACE: np.zeros(COLOUR_TABLES_SIZE + _MODE_SELECTOR_SIZE, np.uint8).data,
         }
         self._screen = screen
+        self._configured_screen_size = _USUAL_SCREEN_SIZE
         self._borrowers: list[Callable[[], None]] = []
 
     def attach(self, address: int, area: memoryview) -> None:
@@ -98,13 +105,32 @@ class Memory:
         """Call `on_write` after each write that changes start..end-1. Only one range is watched."""
         self.watch_start, self.watch_end, self._on_write = start, end, on_write
 
+    def configure_screen(self, size: int) -> None:
+        """Say how much screen memory ends at `old_screen_end`. A mode that needs more has more."""
+        self._configured_screen_size = min(size, ADDRESS_SPACE // 2)
+        self.recall_loans()
+
+    def resolve(self, address: int) -> int:
+        """The proper address of a byte that may have been named by one of the screen's old ones."""
+        if address < self.size or not self.map.old_screen_end:
+            return address
+        offset, size = address - self.map.old_screen_end, self._old_screen_size
+        return self.map.screen + offset % size if -size <= offset < size else address
+
+    @property
+    def _old_screen_size(self) -> int:
+        return max(self._configured_screen_size, self._screen.bank_bytes) + _SCREEN_PAGE - 1 & -_SCREEN_PAGE
+
     def borrow(self, address: int, on_recall: Callable[[], None]) -> Loan | None:
         """The screen's addresses round this one, for use in `screen_buffer` until `on_recall` is called."""
-        base = self.map.screen
-        loan = self._screen.lend(address - base) if 0 <= address - base < ADDRESS_SPACE else None
-        if loan and on_recall not in self._borrowers:
+        offset = self.resolve(address) - self.map.screen
+        loan = self._screen.lend(offset) if 0 <= offset < ADDRESS_SPACE else None
+        if loan is None:
+            return None
+        if on_recall not in self._borrowers:
             self._borrowers.append(on_recall)
-        return loan and loan._replace(first=base + loan.first)
+        reach = ADDRESS_SPACE if address >= self.map.screen else self._old_screen_size
+        return loan._replace(first=address - offset + loan.first, length=min(loan.length, reach - loan.first))
 
     def recall_loans(self) -> None:
         borrowers, self._borrowers = self._borrowers, []
@@ -140,6 +166,7 @@ class Memory:
         if 0 <= address <= self.size - length:
             return bytes(self.ram[address : address + length])
         self.check(address, length)
+        address = self.resolve(address)
         if address >= self.map.screen:
             return self._screen.read(address - self.map.screen, length)
         return bytes(self.view(address)[:length])
@@ -155,6 +182,7 @@ class Memory:
                 self._on_write()
             return
         self.check(address, len(data))
+        address = self.resolve(address)
         if address >= self.map.screen:
             self._screen.write(address - self.map.screen, bytes(data))
         else:
@@ -194,6 +222,7 @@ class Memory:
         """How many bytes lie between `address` and the end of its region."""
         if 0 <= address < self.size:
             return self.size - address
+        address = self.resolve(address)
         if address >= self.map.screen:
             return max(0, self.map.screen + ADDRESS_SPACE - address)
         return len(self._plain_from(address))

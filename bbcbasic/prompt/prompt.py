@@ -108,20 +108,27 @@ class Prompt:
         """Takes lines from the machine's keyboard until input ends, with no prompt and no echo."""
         self._loop(self._read_piped)
 
-    def _loop(self, read: Callable[[], str | None]) -> None:
+    def run_exec_file(self) -> bool:
+        """Takes lines until the *Exec file has no more. Says whether the last went without an error."""
+        return self._loop(lambda: self._read_piped() if self._machine.files.exec_handle else None)
+
+    def _loop(self, read: Callable[[], str | None]) -> bool:
+        went_well = True
         try:
             while True:
                 try:
                     line = read()
                     if line is None:
-                        return
+                        return went_well
                     self._take(line)
+                    went_well = True
                 except Halt:
                     raise
                 except BasicError as error:
                     if error.line or (error.number, error.message) != Fault.ESCAPE.value:
                         self._on_report(error)
                     self.report(error)
+                    went_well = False
         finally:
             self._program.commit()
 

@@ -5,6 +5,7 @@ from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import ERROR_BLOCK
+from bbcbasic.riscos.modules import SkippedModules
 from bbcbasic.riscos.shell.command_line import CommandLine
 from bbcbasic.riscos.shell.gstrans import read_angled
 from bbcbasic.riscos.shell.variables import SystemVariables
@@ -40,7 +41,7 @@ class Kernel:
             elif plain & ~0xFF == WRITE_I:
                 self._machine.write(bytes((plain & 0xFF,)))
             else:
-                raise _not_provided(plain)
+                raise _not_provided(self._machine, plain)
         except BasicError as error:
             if not number & X_BIT or isinstance(error, Halt):
                 raise
@@ -53,7 +54,9 @@ class Kernel:
             r[:10] = map(wrap, r[:10])
 
 
-def _not_provided(number: int) -> BasicError:
+def _not_provided(machine: Machine, number: int) -> BasicError:
+    if name := machine.part(SkippedModules).swi_name(number):
+        return unsupported(f"SWI {name}", "It belongs to a module, and bbcrun cannot run a module's code.")
     if name := SWI_NAMES.get(number):
         return unsupported(f"SWI {name}", _WHY_LACKING.get(name.split("_")[0], ""))
     return BasicError(0x1E6, f"SWI &{number:X} not known")

@@ -1,5 +1,6 @@
 """Every module of calls that RISC OS has here, joined into one table."""
 
+from bbcbasic.riscos import modules
 from bbcbasic.riscos.calls import (
     arguments,
     characters,
@@ -7,6 +8,7 @@ from bbcbasic.riscos.calls import (
     environment,
     heaps,
     help,
+    housekeeping,
     keyboard,
     mouse,
     settings,
@@ -15,7 +17,17 @@ from bbcbasic.riscos.calls import (
     utilities,
     variables,
 )
-from bbcbasic.riscos.files import catalogue, commands, copying, fs_control, os_file, running, swis, viewing
+from bbcbasic.riscos.files import (
+    catalogue,
+    commands,
+    copying,
+    fs_control,
+    obey,
+    os_file,
+    running,
+    swis,
+    viewing,
+)
 from bbcbasic.riscos.screen import calls as screen_calls
 from bbcbasic.riscos.screen import colour_models, colours, draw
 from bbcbasic.riscos.screen import variables as screen_variables
@@ -24,6 +36,7 @@ from bbcbasic.riscos.sprites import colour_tables
 from bbcbasic.riscos.tables import Table
 
 _MODULES = (
+    *(housekeeping, modules, obey),
     *(arguments, characters, conversions, environment, heaps, help, keyboard, mouse, settings, sound, time),
     *(utilities, variables),
     *(catalogue, commands, copying, fs_control, os_file, running, swis, viewing),

@@ -111,12 +111,13 @@ SWI_NUMBERS = {
 SWI_NAMES = {number: name for name, number in SWI_NUMBERS.items()}
 
 
-def swi_number(name: str) -> int:
+def swi_number(name: str, of_modules: dict[str, int] | None = None) -> int:
     """The number of a SWI, by its exact name with or without an X."""
-    if name in SWI_NUMBERS:
-        return SWI_NUMBERS[name]
-    if name.startswith("X") and name[1:] in SWI_NUMBERS:
-        return SWI_NUMBERS[name[1:]] | X_BIT
+    for numbers in SWI_NUMBERS, of_modules or {}:
+        if name in numbers:
+            return numbers[name]
+        if name.startswith("X") and name[1:] in numbers:
+            return numbers[name[1:]] | X_BIT
     spellings = {known.lower(): known for known in SWI_NUMBERS}
     if meant := spellings.get(name.lower().removeprefix("x")):
         raise OsFault.UNKNOWN_SWI_NAME(f"SWI names are case-sensitive: this one is {meant}.")

@@ -60,7 +60,7 @@ class State:
         """The file that the program came from."""
         self.drop_code = drop_code
         self.on_error: Callable[[BasicError], None] = lambda error: None
-        """Told of each error once, before any handler."""
+        """Told of each error, perhaps more than once, and before any handler."""
         self.clears = 0
         """How often the running program has cleared its variables."""
         memory = machine.memory
@@ -119,8 +119,7 @@ class State:
 
     def note_error(self, error: BasicError) -> None:
         self.machine.vdu.abandon_command()  # A half-sent command would swallow what the handler prints.
-        if error is not self.trap.error:
-            self.on_error(error)
+        self.on_error(error)
         self.trap.error = error
 
     def bad_program(self) -> NoReturn:

@@ -39,7 +39,7 @@ ENTRY_POINTS = {
 
 def call_swi(machine: Machine, swi: Value, arguments: Sequence[Value]) -> Registers:
     """Make a call as SYS does: by its name or number, with copies of any strings."""
-    number = swi_number(swi) if isinstance(swi, str) else dynamic.to_integer(swi)
+    number = swi_number(swi, machine.module_swis) if isinstance(swi, str) else dynamic.to_integer(swi)
     if len(arguments) > SYS_REGISTERS:
         raise Fault.TOO_MANY_SYS_INPUTS()
     registers = Registers()

@@ -8,7 +8,7 @@ from riscos_rig import Rig, fails
 from bbcbasic.machine.memory import LARGEST_MEMORY
 from bbcbasic.models import ARCHIMEDES
 
-_, PAGE, SCREEN_BASE = ARCHIMEDES.memory_map
+PAGE, SCREEN_BASE = ARCHIMEDES.memory_map.page, ARCHIMEDES.memory_map.screen
 
 ABORT = "Internal error: abort on data transfer at &"
 

@@ -54,7 +54,7 @@ class ScreenMemory:
         shadow = shadow and 2 * mode.bank_bytes <= MEMORY_SIZE
         self._mode, self.shadow = mode, shadow
         self._layout = memory_layout(mode.format.bits, mode.copies)
-        self._bank_bytes: int = mode.bank_bytes
+        self.bank_bytes: int = mode.bank_bytes
         self.drawn_number = self.shown_number = 0
         """As OS_Byte 112 and 113 set them: 0 is the mode's own bank."""
         self._drawn_index = self._shown_index = int(shadow)
@@ -77,21 +77,21 @@ class ScreenMemory:
         """A copy of what the display shows."""
         self._settle()
         if self._shown_slip:
-            bank = self._layout.unpack(self.read(self.shown_address, self._bank_bytes)).copy().data
+            bank = self._layout.unpack(self.read(self.shown_address, self.bank_bytes)).copy().data
         else:
             bank = self._bank(self._shown_index)
         return Raster(self._mode, bank).pixels.copy()
 
     def draw_on(self, number: int) -> None:
         """OS_Byte 112."""
-        if number * self._bank_bytes <= MEMORY_SIZE:
+        if number * self.bank_bytes <= MEMORY_SIZE:
             self._settle()
             self.drawn_number, self._drawn_index = number, number - 1 if number else int(self.shadow)
             self._drawn.move_to(self._bank(self._drawn_index))
 
     def show(self, number: int) -> None:
         """OS_Byte 113."""
-        if number * self._bank_bytes <= MEMORY_SIZE:
+        if number * self.bank_bytes <= MEMORY_SIZE:
             self._changes += 1
             self.shown_number, self._shown_index = number, number - 1 if number else int(self.shadow)
             self._bank(self._shown_index)
@@ -110,7 +110,7 @@ class ScreenMemory:
         """OS_Word 22, for the drivers."""
         shown_address = self.shown_address
         self._put_banks_away()
-        self._start = (address - self._drawn_index * self._bank_bytes) % MEMORY_SIZE
+        self._start = (address - self._drawn_index * self.bank_bytes) % MEMORY_SIZE
         self._bank(self._drawn_index)
         self.show_from(shown_address)
 
@@ -160,7 +160,7 @@ class ScreenMemory:
             return None
         self._lent = True
         place, _ = self._reach(address, 1)
-        index, before = divmod(place, self._bank_bytes)
+        index, before = divmod(place, self.bank_bytes)
         first, stop = max(address - before, 0), min(address - before + self._room(index), ADDRESS_SPACE)
         offset = self._layout.unpacked_size(place - (address - first))
         return Loan(first, stop - first, offset, self._layout.linear_bits)
@@ -175,7 +175,7 @@ class ScreenMemory:
         """Unpack the banks that hold some bytes. Gives their range from the start, up to the ring's end."""
         if self._mode.teletext:
             self._settle()
-        start, size = (address - self._start) % MEMORY_SIZE, self._bank_bytes
+        start, size = (address - self._start) % MEMORY_SIZE, self.bank_bytes
         stop = start + length if start + length < MEMORY_SIZE else MEMORY_SIZE
         if start // size not in self._banks or start % size + length > size:
             for index in range(start // size, (stop - 1) // size + 1):
@@ -183,17 +183,17 @@ class ScreenMemory:
         return start, stop
 
     def _address(self, index: int) -> int:
-        return (self._start + index * self._bank_bytes) % MEMORY_SIZE
+        return (self._start + index * self.bank_bytes) % MEMORY_SIZE
 
     def _room(self, index: int) -> int:
         """A bank's size in bytes. The ring's last is cut short."""
-        return min(self._bank_bytes, MEMORY_SIZE - index * self._bank_bytes)
+        return min(self.bank_bytes, MEMORY_SIZE - index * self.bank_bytes)
 
     def _bank(self, index: int) -> memoryview:
         if index not in self._banks:
-            size = self._layout.unpacked_size(self._bank_bytes)
+            size = self._layout.unpacked_size(self.bank_bytes)
             bank = self._banks[index] = self._buffer[index * size : (index + 1) * size]
-            self._layout.write(bank, 0, np.concatenate(self._in_ring(index, self._bank_bytes)).tobytes())
+            self._layout.write(bank, 0, np.concatenate(self._in_ring(index, self.bank_bytes)).tobytes())
         return self._banks[index]
 
     def _put_banks_away(self) -> None:

@@ -96,7 +96,7 @@ class Bus:
             raise CodeChanged(at + 4)
 
     def _page(self, address: int, at: int) -> bytearray:
-        start = address & -PAGE_SIZE
+        start = self._memory.resolve(address) & -PAGE_SIZE
         if _SCREEN_SIZE <= start - self._memory.map.screen < ADDRESS_SPACE:
             start -= _SCREEN_SIZE
         if (page := self._pages.get(start)) is None:

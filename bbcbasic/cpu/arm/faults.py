@@ -11,7 +11,7 @@ RETURN_ADDRESS = 0x03FF_F000
 _NO_ROUTINES = (
     "The table of BASIC's own routines and offsets that follows the address in R14 is not supported."
 )
-_ARCHIMEDES_SCREEN = range(0x1F8_8000, 0x200_0000)
+_BELOW_THE_SCREEN = range(0x1F8_8000, 0x200_0000)
 _ALWAYS = 14  # the condition of most ARM instructions
 _FLOATING_POINT_COPROCESSORS = (1, 2)
 
@@ -57,10 +57,8 @@ def is_for_a_bbc_micro(address: int, memory: Memory) -> bool:
 def _no_memory(address: int) -> str:
     if RETURN_ADDRESS <= address < RETURN_ADDRESS + 256:
         return _NO_ROUTINES
-    if address in _ARCHIMEDES_SCREEN:
-        return (
-            f"&{address:X} was on an Archimedes' screen. Ask OS_ReadVduVariables (148) where the screen is."
-        )
+    if address in _BELOW_THE_SCREEN:
+        return f"&{address:X} is below the screen. *ScreenSize sets how much of that ends at &2000000."
     return f"There is no memory at &{address:X}."
 
 

@@ -5,8 +5,7 @@ from enum import Enum, auto
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.filing import stamps
-from bbcbasic.machine.filing.faults import FileFault
-from bbcbasic.machine.filing.files import Files, WholeFile
+from bbcbasic.machine.filing.files import Files
 from bbcbasic.machine.filing.finder import PROGRAM_EXTENSIONS
 from bbcbasic.machine.filing.names import fold
 from bbcbasic.machine.filing.volume import Entry
@@ -63,20 +62,6 @@ def kind_of(files: Files, entry: Entry) -> FileKind:
     if could_be_arm and load < 2**26 and (load >= APPLICATION_BASE or not files.volume.is_disc):
         return FileKind.CODE_ARM
     return FileKind.CODE_6502 if data and load >> 16 in (0, 0xFFFF) else FileKind.OTHER
-
-
-def load_program(files: Files, name: str) -> WholeFile:
-    """Load the program to be run from the disc, and make its side and directory its home."""
-    entry = files.runnable(name)
-    kind = kind_of(files, entry)
-    if kind is FileKind.CODE_6502:
-        raise FileFault.CODE_6502(name)
-    files.move_in(entry)
-    if kind is FileKind.COMMANDS:
-        return WholeFile(
-            f'*OBEY "{files.full_name(entry)}"\n'.encode("latin-1"), stamps.TEXT, entry.place[-1]
-        )
-    return files.loaded(entry)
 
 
 def _is_mostly_text(data: bytes) -> bool:

@@ -22,6 +22,7 @@ LONGEST_SCHEDULE = 10_000
 _LONGEST_TAIL = 200 * TICK  # how long a note may go on, after its time, at the end of a run
 _RECORDING_LAG = 25 * TICK
 _WITH_THE_LAST = -1
+_LAST_SLOT = 32
 
 
 class SoundSystem:
@@ -48,6 +49,9 @@ class SoundSystem:
         self._scheduled_so_far = 0
         self._last_place = 0
         self._for_archimedes = False
+        self.may_lack_voices = False
+        """A module was not loaded, so an unknown voice may be one of its own."""
+        self._lacking_voices: set[int | str] = set()
         self._time = 0  # all before this has been played
         self._busy = False
         self._listeners: Listeners | None = None
@@ -140,9 +144,17 @@ class SoundSystem:
             self.channel_count = next((n for n in (1, 2, 4) if 0 < count <= n), 8)
 
     def attach_voice(self, channel: int, voice: int | str) -> None:
+        asked = voice
         if isinstance(voice, str):
             names = [name.lower() for name in VOICES]
             voice = names.index(voice.lower()) + 1 if voice.lower() in names else -1
+        if self.may_lack_voices and (
+            (isinstance(asked, str) and voice < 0) or len(VOICES) < voice <= _LAST_SLOT
+        ):
+            if asked not in self._lacking_voices:
+                self._lacking_voices.add(asked)
+                self._host().notice(f"The voice {asked} is not here, so {VOICES[0]} stands in for it")
+            voice = 1
         if not 0 <= voice <= len(VOICES):
             raise OsFault.BAD_SOUND_VOICE(f"The voices are {', '.join(VOICES)}.")
         self._advance()

@@ -64,7 +64,8 @@ def read_unsigned(machine: Machine, registers: Registers) -> None:
 
 @table.swi("OS_SWINumberFromString")
 def swi_number_from_string(machine: Machine, registers: Registers) -> None:
-    registers.r[0] = swi_number(machine.memory.read_string(registers.r[1], CONTROL_CODES + b" "))
+    name = machine.memory.read_string(registers.r[1], CONTROL_CODES + b" ")
+    registers.r[0] = swi_number(name, machine.module_swis)
 
 
 @table.swi("OS_SWINumberToString")

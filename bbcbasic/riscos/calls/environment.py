@@ -1,6 +1,6 @@
 """A program's surroundings: its command line, errors, leaving, and what machine this is."""
 
-from bbcbasic.errors import BasicError, Quit
+from bbcbasic.errors import BasicError, Exit
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
 from bbcbasic.machine.machine import Machine
@@ -22,13 +22,6 @@ _PAGE_SIZE = 4096
 _SCREEN_AREA, _SPRITE_AREA = 2, 3
 _FIRST_MODE, _MULTISCAN_MONITOR = 12, 1
 
-_MODULES = frozenset(
-    (
-        *("utilitymodule", "basic", "fileswitch", "colourtrans", "hourglass", "territorymanager"),
-        *("sounddma", "soundchannels", "soundscheduler", "wavesynth", "stringlib", "percussion"),
-    )
-)
-
 
 @table.swi("OS_CLI")
 def run_command(machine: Machine, registers: Registers) -> None:
@@ -47,13 +40,13 @@ def get_environment(machine: Machine, registers: Registers) -> None:
 
 @table.swi("OS_Exit")
 def leave(machine: Machine, registers: Registers) -> None:
-    raise Quit(registers.r[2] if registers.r[1] == _ABEX else 0)
+    raise Exit(registers.r[2] if registers.r[1] == _ABEX else 0)
 
 
 @table.command("Quit")
 def quit_command(machine: Machine, tail: str) -> None:
     """Leaves BASIC."""
-    raise Quit
+    raise Exit
 
 
 @table.swi("OS_GenerateError")
@@ -74,25 +67,10 @@ def error_command(machine: Machine, tail: str) -> None:
     raise BasicError(wrap(number), machine.part(SystemVariables).translate(tail[end:])[:251])
 
 
-@table.command("RMEnsure", "<module> <version> [<command>]")
-def ensure_module(machine: Machine, tail: str) -> None:
-    """Runs a command, or raises an error, unless a module's calls are here."""
-    words = tail.split(maxsplit=2)
-    if len(words) < 2:
-        raise BadSyntax
-    if words[0].lower() in _MODULES:
-        return
-    if len(words) == 2:
-        raise BasicError(0x102, f"Module {words[0]} not found")
-    machine.oscli(words[2])
-
-
 @table.command("Configure", "<option> <value>")
 @table.command("TV", "[<shift> [[,]<interlace>]]")
-@table.command("WimpSlot", "<sizes>")
 @table.command("Cache", "On|Off")
 @table.command("Ignore", "[<character>]")
-@table.command("RMFaster", "<module>")
 def tune_the_hardware(machine: Machine, tail: str) -> None:
     """Is accepted, but has nothing to change here."""
 
@@ -158,4 +136,6 @@ def change_dynamic_area(machine: Machine, registers: Registers) -> None:
 @table.swi("OS_ValidateAddress")
 def validate_address(machine: Machine, registers: Registers) -> None:
     start, end = registers.r[:2]
-    registers.carry = max(1, end - start) > machine.memory.room(start)
+    memory = machine.memory
+    # Programs ask in order to learn where the screen is, and should find its proper address.
+    registers.carry = max(1, end - start) > memory.room(start) or memory.resolve(start) != start

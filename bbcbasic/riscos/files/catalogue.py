@@ -1,6 +1,5 @@
 """*Cat, *Ex and *Info: what is in a directory."""
 
-from bbcbasic.machine.filing.boot import Boot, find_boot
 from bbcbasic.machine.filing.files import Files
 from bbcbasic.machine.filing.kinds import FileKind, kind_of
 from bbcbasic.machine.filing.volume import (
@@ -39,7 +38,7 @@ _ACCESS_WIDTH = 7
 
 @table.command("Cat", "[<directory>]")
 def cat(machine: Machine, tail: str) -> None:
-    """List a directory. On a disc, mark the BASIC programs and what !BOOT would run."""
+    """List a directory. On a disc, mark the BASIC programs."""
     (name,) = words(tail, 0, 1)
     files = machine.files
     directory = _directory(files, name)
@@ -93,12 +92,10 @@ def in_library(files: Files, name: str) -> Place:
 
 def show_catalogue(machine: Machine, directory: Place) -> None:
     files = machine.files
-    side = files.side_of(directory)
-    boot = find_boot(files, side) if files.volume.is_disc and directory == side.root else None
     entries = list(files.attending(files.volume.catalogue(directory)))
     _show_heading(machine, directory)
     rows = [
-        (_label(entry, directory), _access(entry), _mark(files, entry, boot) if files.volume.is_disc else "")
+        (_label(entry, directory), _access(entry), _mark(files, entry) if files.volume.is_disc else "")
         for entry in files.attending(entries)
     ]
     for line in _in_columns(rows, machine.vdu.text_width):
@@ -106,9 +103,6 @@ def show_catalogue(machine: Machine, directory: Place) -> None:
     if damage := damage_report(entries):
         say(machine)
         say(machine, f"The image is damaged: {damage}.")
-    if boot:
-        say(machine)
-        say(machine, _boot_advice(files, boot))
 
 
 def show_details(machine: Machine, directory: Place) -> None:
@@ -182,28 +176,7 @@ def _access(entry: Entry) -> str:
     return "D" + letters if entry.is_directory else letters
 
 
-def _mark(files: Files, entry: Entry, boot: Boot | None) -> str:
+def _mark(files: Files, entry: Entry) -> str:
     if entry.damage:
         return "damaged"
-    mark = "BASIC" if not entry.is_directory and kind_of(files, entry) is FileKind.BASIC else ""
-    if boot and boot.program and boot.program.place == entry.place:
-        return f"{mark} <boot".lstrip()
-    return mark
-
-
-def _boot_advice(files: Files, boot: Boot) -> str:
-    if boot.program is None:
-        return f"To see what !BOOT would do: *TYPE {_short_name(files, boot.file)}"
-    name = _short_name(files, boot.program)
-    kind = None if boot.program.is_directory else kind_of(files, boot.program)
-    start = "!BOOT is" if boot.program == boot.file else f"!BOOT would run {name}, which is"
-    if kind is FileKind.BASIC:
-        return f'{start} a BASIC program: CHAIN "{name}"'
-    if kind is FileKind.CODE_6502:
-        return f"{start} 6502 machine code: that cannot run here."
-    return f"{start} not BASIC: *RUN {name}"
-
-
-def _short_name(files: Files, entry: Entry) -> str:
-    name = files.full_name(entry).removeprefix(files.volume.spell(files.current) + ".")
-    return name.removeprefix(f":{files.current[0]}.") if files.current else name
+    return "BASIC" if not entry.is_directory and kind_of(files, entry) is FileKind.BASIC else ""

@@ -1,9 +1,7 @@
 """Running a file by its name, and the commands that do it."""
 
-import re
-
-from bbcbasic.errors import Quit
-from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
+from bbcbasic.errors import Exit
+from bbcbasic.machine.errors import BadSyntax, unsupported
 from bbcbasic.machine.filing import stamps
 from bbcbasic.machine.filing.faults import FileFault
 from bbcbasic.machine.filing.kinds import FileKind, kind_of
@@ -11,17 +9,17 @@ from bbcbasic.machine.filing.volume import Entry
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import APPLICATION_BASE
 from bbcbasic.riscos.files.arguments import split_word, words
+from bbcbasic.riscos.files.obey import ObeyFile
 from bbcbasic.riscos.files.viewing import type_file
-from bbcbasic.riscos.shell.command_line import substitute_arguments
+from bbcbasic.riscos.modules import SkippedModules
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.tables import Table
 
 table = Table()
 
-_DEEPEST_OBEY = 16
-
 
 @table.command("Run", "<filename> [<parameters>]")
+@table.command("Filer_Run", "<filename>")
 def run_file(machine: Machine, line: str) -> None:
     """Run a file: BASIC, an Obey or Command script, or ARM code."""
     name, parameters = split_word(line)
@@ -29,40 +27,35 @@ def run_file(machine: Machine, line: str) -> None:
         raise BadSyntax()
     files = machine.files
     entry = files.runnable(name)
-    data = files.read(entry)
+    file_type = entry.stamp.file_type
+    if file_type is not None and machine.part(SystemVariables).get(f"Alias$@RunType_{file_type:03X}"):
+        machine.oscli(f"@RunType_{file_type:03X} {files.full_name(entry)} {parameters}".rstrip())
+        return
     match kind_of(files, entry):
         case FileKind.BASIC:
             _chain(machine, entry, parameters)
         case FileKind.KEYS:
             files.exec_from(files.open_entry(entry))
         case FileKind.COMMANDS:
-            _obey(machine, entry, parameters)
+            ObeyFile(machine, entry, parameters).start()
         case FileKind.TEXT:
             type_file(machine, f'"{files.full_name(entry)}"')
         case FileKind.CODE_ARM:
-            _call(machine, data, *entry.stamp)
+            machine.command_line = f"{name} {parameters}".rstrip()
+            _run_code(machine, files.read(entry), *entry.stamp)
         case FileKind.APPLICATION:
             machine.command_line = f"{name} {parameters}".rstrip()
-            _call(machine, data, APPLICATION_BASE, APPLICATION_BASE)
-            raise Quit  # it has taken BASIC's place
+            _run_code(machine, files.read(entry), APPLICATION_BASE, APPLICATION_BASE)
         case FileKind.CODE_6502:
             raise FileFault.CODE_6502(
                 name, "bbcrun runs BASIC and ARM code. This needs a BBC Micro emulator."
             )
+        case FileKind.OTHER if file_type == stamps.MODULE:
+            machine.part(SkippedModules).load(name)
         case FileKind.OTHER:
-            file_type = entry.stamp.file_type
             raise FileFault.CANNOT_RUN(
                 name, f"Its type is {stamps.type_name(file_type)}." if file_type else ""
             )
-
-
-@table.command("Obey", "<filename> [<parameters>]")
-def obey(machine: Machine, tail: str) -> None:
-    """Run the star commands in a file."""
-    name, parameters = split_word(re.sub(r"(?i)^(?: *-c(?= ))?", "", tail))
-    if not name:
-        raise BadSyntax()
-    _obey(machine, machine.files.existing_file(name), parameters)
 
 
 @table.command("BASIC", "[-chain | -quit] [<filename> [<parameters>]]")
@@ -95,26 +88,22 @@ def _chain(machine: Machine, entry: Entry, parameters: str) -> None:
     machine.language.chain(name)
 
 
-def _call(machine: Machine, code: bytes, load: int, execution: int) -> None:
-    if machine.language is None:
+def _run_code(machine: Machine, code: bytes, load: int, execution: int) -> None:
+    """Code that lies where BASIC does is an application: it starts once BASIC has gone."""
+    if (language := machine.language) is None:
         raise FileFault.CANNOT_RUN("machine code", "BASIC is not running.")
-    machine.memory.write(load, code)
-    machine.language.call(execution)
+    memory = machine.memory
+    memory.check(load, len(code))
+    if not memory.map.application <= load < memory.map.page:
+        memory.write(load, code)
+        language.call(execution)
+        return
 
+    def start() -> None:
+        memory.write(load, code)
+        memory.watch(0, 0, lambda: None)
+        language.call(execution)
+        raise Exit
 
-def _scripts_being_obeyed(machine: Machine) -> list[Entry]:
-    return []
-
-
-def _obey(machine: Machine, entry: Entry, parameters: str) -> None:
-    files, scripts = machine.files, machine.part(_scripts_being_obeyed)
-    if len(scripts) >= _DEEPEST_OBEY:
-        raise OsFault.TOO_COMPLEX(f"Obey files can run one another {_DEEPEST_OBEY} deep.")
-    script = files.read(entry).decode("latin-1")
-    machine.part(SystemVariables).set("Obey$Dir", files.volume.spell(entry.place[:-1]))
-    scripts.append(entry)
-    try:
-        for line in files.attending(re.finditer("[^\n\r]+", script)):
-            machine.oscli(substitute_arguments(line[0], parameters, append_unused=False))
-    finally:
-        scripts.pop()
+    machine.sequels.append(start)
+    raise Exit

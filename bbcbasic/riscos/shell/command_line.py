@@ -11,6 +11,7 @@ from bbcbasic.machine.filing.names import has_wildcards, is_null
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import LONGEST_STRING
 from bbcbasic.machine.settings import Setting
+from bbcbasic.riscos.modules import SkippedModules
 from bbcbasic.riscos.shell.variables import SystemVariables
 
 LONGEST_COMMAND = 1024
@@ -25,9 +26,8 @@ _PREFERRED = (
 _LACKING = frozenset(
     """
     ALPHABET ALPHABETS BACKUP BREAKSET COMPACT COUNTRIES COUNTRY DEBUG DESKTOP DISMOUNT ENUMDIR
-    FILER_BOOT FILER_OPENDIR FILER_RUN FONTCAT FONTINSTALL FONTLIST FORMAT GO GOS ICONSPRITES KEYBOARD
-    MEMORY MEMORYA MEMORYI MODULES NOURD RMCLEAR RMINSERT RMKILL RMLOAD RMREINIT RMRUN RMTIDY ROMMODULES
-    SHUTDOWN SRLOAD SRWRITE STATUS TASKWINDOW TERRITORY TUNING UNPLUG URD VERIFY WIMPPALETTE WIMPTASK
+    FONTCAT FONTLIST FORMAT GO GOS KEYBOARD MEMORY MEMORYA MEMORYI MODULES NOURD RMINSERT ROMMODULES
+    SHUTDOWN SRLOAD SRWRITE STATUS TASKWINDOW TERRITORY TUNING UNPLUG URD VERIFY WIMPPALETTE
     """.split()  # noqa: SIM905
 )
 _OTHER_DIALECTS = frozenset(
@@ -106,6 +106,8 @@ class CommandLine:
 
     def _run_file(self, line: str) -> None:
         name = line.split(" ")[0]
+        if self._machine.part(SkippedModules).skips_command(name):
+            return
         if name.upper() in _LACKING | _OTHER_DIALECTS and not self._machine.files.find(name):
             if name.upper() in _LACKING:
                 raise unsupported(f"*{name}")

@@ -18,10 +18,8 @@ from bbcbasic.machine.filing.discs.formats import is_disc_image
 from bbcbasic.machine.filing.discs.images import read_image
 from bbcbasic.machine.filing.faults import DiscError
 from bbcbasic.machine.filing.files import Files
-from bbcbasic.machine.filing.kinds import load_program
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import ARCHIMEDES
-from bbcbasic.prompt.loading import load_bytes
 
 INPUTS = Path(__file__).parents[2] / "inputs" / "discs"
 PROGRAM = b'\r\x00\x0a\x09\xf1"hi"\r\xff'
@@ -36,9 +34,8 @@ def mount(path):
 def run(path, name):
     machine, text = Machine(ARCHIMEDES, disc=mount(path).volume), bytearray()
     machine.host.show_text = text.extend
-    interpreter, found = Interpreter(machine), load_program(machine.files, name)
-    load_bytes(interpreter, found.data, found.name)
-    interpreter.run()
+    machine.files.move_in(machine.files.runnable(name))
+    Interpreter(machine).run_commands(f'Run "{name}"')
     return text.decode().strip()
 
 

@@ -15,7 +15,6 @@ from bbcbasic.machine.filing import quota
 from bbcbasic.machine.filing.discs.images import read_image
 from bbcbasic.machine.filing.faults import DiscError
 from bbcbasic.machine.filing.files import Files
-from bbcbasic.machine.filing.kinds import load_program
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import ARCHIMEDES
 
@@ -109,37 +108,19 @@ def test_the_current_drive_and_directory_of_a_dfs_disc():
 
 def test_a_program_on_the_second_side_finds_its_files_there():
     files, _ = mount(make_dfs())
-    load_program(files, "back")
+    files.move_in(files.runnable("back"))
     assert files.load("LONG").data == LONG[::-1]
 
 
-def test_the_catalogue_marks_basic_and_what_boot_runs():
+def test_the_catalogue_marks_basic():
     assert printed(mount(make_dfs())[0], "CAT").splitlines() == [
         "Dir. :0.$ Option 03 (Exec) GAMES",
-        "!BOOT        WR/                CODE         LR/               ",
-        "D            WR/                LONG         WR/               ",
-        "MENU         WR/    BASIC <boot D.A/B        WR/               ",
-        "",
-        '!BOOT would run MENU, which is a BASIC program: CHAIN "MENU"',
+        "!BOOT        WR/          CODE         LR/          D            WR/         ",
+        "LONG         WR/          MENU         WR/    BASIC D.A/B        WR/         ",
         "",
         "Dir. :2.$ Option 03 (Exec)",
         "BACK         WR/    BASIC LONG         WR/         ",
     ]
-
-
-@pytest.mark.parametrize(
-    ("boot", "advice"),
-    [
-        (b"*FX200,3\r*RUN CODE\r", "!BOOT would run CODE, which is 6502 machine code"),
-        (b"*TV255\r*code\r", "!BOOT would run CODE, which is 6502 machine code"),
-        (b'*LOAD LONG\rLOAD "MENU"\rRUN\r', "!BOOT would run MENU"),
-        (b'CHAIN ":2.BACK"\r', 'CHAIN ":2.$.BACK"'),
-        (b"MODE 7\r", "*TYPE !BOOT"),
-        (PROGRAM, '!BOOT is a BASIC program: CHAIN "!BOOT"'),
-    ],
-)
-def test_what_boot_would_run(boot, advice):
-    assert advice in printed(mount(make_dfs(boot=boot))[0], "CAT")
 
 
 def test_info_takes_a_wildcard_for_the_dfs_directory():
@@ -158,7 +139,7 @@ def test_each_adfs_format(name):
     assert files.load("$.games.TETRIS")[:2] == files.load("Games/Tetris")[:2] == (PROGRAM, 0xFFB)
     assert files.load("games/notes.txt").data == b"notes"
     assert files.load("long").data == LONG
-    assert 'CHAIN "Games.Tetris"' in printed(files, "CAT")
+    assert "Games" in printed(files, "CAT")
     assert notices == []
 
 

@@ -40,7 +40,7 @@ def test_a_program_on_a_disc_keeps_its_score_in_memory(disc):
 def test_a_disc_shows_its_catalogue_and_boots(disc):
     status, output, _ = bbcrun(disc, typed="*EXEC !BOOT\n")
     assert status == 0
-    assert "!BOOT would run MENU" in output and output.endswith("score 42\n")
+    assert "MENU" in output and output.endswith("score 42\n")
 
 
 def test_6502_code_named_as_the_program(disc):

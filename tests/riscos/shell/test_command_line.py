@@ -29,13 +29,13 @@ def test_no_host_command_runs(line):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("RMLoad Thing", "*RMLoad is not supported"),
+        ("Desktop", "*Desktop is not supported"),
         ("Desktop", "*Desktop is not supported"),
         ("Volume", "Syntax: *Volume <1 to 127>"),
         ("FX 4,x", "Number not recognised"),
         ("FX 99", "Command not recognised"),
         ("Key 16 a", "Key number must be in the range 0-15"),
-        ("RMEnsure Toolbox 1.00", "Module Toolbox not found"),
+        ("RMEnsure Toolbox 1.00", "Module Toolbox 1.00 not found"),
         ("RMEnsure Toolbox 1.00 Error 7 Need <84>oolbox", "Need Toolbox"),
         ('Set a "open', "String not recognised"),
         ("Echo " + "x" * 2000, "Too long"),
