@@ -30,7 +30,7 @@ def run(board, r, pc, s, due):
    first = pc & 0xFF00
    last = first + 254
    code = memory if guarded_reads[pc >> 8] or guarded_reads[pc + 2 >> 8] else ram
-  opcode = code[pc]
+  bit1, bit2, bit4, bit8, bit16, bit32, bit64, bit128 = BITS[code[pc]]
 {dispatch}
  r.a, r.x, r.y, r.negative, r.zero = a, x, y, n > 127, not z
  r.carry, r.overflow, r.decimal, r.interrupts_off = c > 0, v > 0, d > 0, i > 0
@@ -54,6 +54,7 @@ class _Reader:
 def loop() -> Loop:
     names: dict[str, Any] = {
         "ROM": ROM,
+        "BITS": [tuple(bool(opcode >> bit & 1) for bit in range(8)) for opcode in range(256)],
         "Reader": _Reader,
         "add_decimal": add_decimal,
         "subtract_decimal": subtract_decimal,
@@ -65,11 +66,11 @@ def loop() -> Loop:
 
 
 def _dispatch(opcodes: range) -> str:
-    """A binary search, as Python has no jump table."""
+    """Python has no jump table, so this tests each bit of the opcode, which is quicker than comparing."""
     if len(opcodes) > 1:
         half = len(opcodes) // 2
         below, above = (indent(_dispatch(part), " ") for part in (opcodes[:half], opcodes[half:]))
-        return f"if opcode < {opcodes[half]}:\n{below}\nelse:\n{above}"
+        return f"if bit{half}:\n{above}\nelse:\n{below}"
     if opcodes[0] and opcodes[0] in DECODED:
         return source_of(*DECODED[opcodes[0]])
     return "stop(memory, pc)"
