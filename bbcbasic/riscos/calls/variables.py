@@ -185,7 +185,7 @@ def show_value(machine: Machine, tail: str) -> None:
 @table.command("If", "<expression> Then <command> [Else <command>]")
 def run_if(machine: Machine, tail: str) -> None:
     """Runs a command if an expression is not 0."""
-    parts = re.fullmatch(r'((?:"[^"]*"|[^"])*?) then(?: (.*?))??(?: else (.*))?', tail, re.IGNORECASE)
+    parts = re.fullmatch(r'((?:"[^"]*"|[^"])*?) then(?: (.*?))??(?: else(?: (.*))?)?', tail, re.IGNORECASE)
     if not parts:
         raise OsFault.NO_THEN() if tail else BadSyntax
     condition = evaluate(parts[1], machine.part(SystemVariables))

@@ -136,6 +136,7 @@ def test_bad_expressions(expression, message):
 def test_if():
     lines = ['If "<none>"="" Then Echo a Else Echo b', "if 0 then echo c", "IF 0 THEN ELSE Echo d"]
     assert Rig().star(*lines) == "a\nd\n"
+    assert Rig().star("If 1 Then Echo e Else") == "e\n"
 
 
 def test_output_can_be_redirected():
