@@ -3,8 +3,16 @@
 from bbcbasic.cpu.interface import Cpu
 from bbcbasic.machine.calls import CallTable
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import APPLICATION_BASE, MemoryMap
+from bbcbasic.machine.memory import APPLICATION_BASE, Memory, MemoryMap
 from bbcbasic.machine.model import Model, OperatingSystem
+from vdu import Hooks, Vdu
+
+
+def _archimedes_devices(machine: Machine, hooks: Hooks, buffer: memoryview, size: int) -> tuple[Vdu, Memory]:
+    vdu = Vdu(machine.model.start_mode, hooks, buffer)
+    memory = Memory(machine.model.memory_map, size, vdu.memory, buffer)
+    memory.attach(vdu.system_sprites.address, vdu.system_sprites.buffer)
+    return vdu, memory
 
 
 def _risc_os_calls() -> CallTable[Machine]:
@@ -31,7 +39,30 @@ def _arm(machine: Machine) -> Cpu:
     )
 
 
+def _bbc_devices(machine: Machine, hooks: Hooks, buffer: memoryview, size: int) -> tuple[Vdu, Memory]:
+    from bbcbasic.mos.memory import BbcMemory
+
+    memory = BbcMemory(machine, machine.model.memory_map, size, hooks, buffer)
+    return memory.vdu, memory
+
+
+def _mos_calls() -> CallTable[Machine]:
+    from bbcbasic.mos.calls import table
+
+    return table
+
+
+def _6502(machine: Machine) -> Cpu:
+    from bbcbasic.mos.board import Motherboard
+
+    return machine.part(Motherboard).cpu
+
+
 ARCHIMEDES = Model(
+    name="archimedes",
+    screen_and_memory=_archimedes_devices,
+    pace="full",
+    has_caps_lock=False,
     memory_map=MemoryMap(
         application=APPLICATION_BASE, page=0x8F00, screen=0x2000_0000, old_screen_end=0x200_0000
     ),
@@ -41,3 +72,18 @@ ARCHIMEDES = Model(
     os=_risc_os,
     cpu=_arm,
 )
+
+BBC_MICRO = Model(
+    name="bbc",
+    screen_and_memory=_bbc_devices,
+    pace="bbc",
+    has_caps_lock=True,
+    memory_map=MemoryMap(application=0, page=0x1900, screen=0x3000),
+    start_mode=7,
+    os_version=-1,  # MOS 1.20
+    calls=_mos_calls,
+    os=_risc_os,
+    cpu=_6502,
+)
+
+MODELS = {model.name: model for model in (ARCHIMEDES, BBC_MICRO)}

@@ -18,7 +18,7 @@ from bbcbasic.errors import BasicError, Fault, Quit
 from bbcbasic.machine.filing.quota import DEFAULT_QUOTA
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
-from bbcbasic.models import ARCHIMEDES
+from bbcbasic.models import MODELS
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.prompt.loading import load_host_file
@@ -34,7 +34,7 @@ _BEYOND_ANY_REAL = 2**127
 
 
 class Session:
-    """A headless machine, in MODE 12, on the virtual clock. Sessions share nothing.
+    """A headless "archimedes" in MODE 12, or "bbc" in MODE 7, on the virtual clock. Sessions share nothing.
 
     `seed` starts RND as RND(-seed) would, or at random if it is None. `root` is the only folder that
     programs can reach. `memory` is in bytes, as is `quota`, which is what programs may add to that folder.
@@ -49,7 +49,10 @@ class Session:
         memory: int = 8 * 2**20,
         time_limit: float | None = None,
         quota: int = DEFAULT_QUOTA,
+        machine: str = "archimedes",
     ) -> None:
+        if machine not in MODELS:
+            raise ValueError(f"machine must be {' or '.join(map(repr, MODELS))}, not {machine!r}")
         if time_limit is not None and not time_limit > 0:
             raise ValueError(f"time_limit must be above 0, not {time_limit}")
         if index(quota) < 0:
@@ -57,15 +60,15 @@ class Session:
         if not os.path.isdir(root):
             raise NotADirectoryError(f"root: {fspath(root)} is not a folder")
         self._listener = _Listener()
-        machine = Machine(
-            ARCHIMEDES,
+        computer = Machine(
+            MODELS[machine],
             host=self._listener,
             root=root,
             quota=index(quota),
             memory=index(memory),
             time_limit=time_limit,
         )
-        interpreter = Interpreter(machine, seed=None if seed is None else index(seed))
+        interpreter = Interpreter(computer, seed=None if seed is None else index(seed))
         self._parts: tuple[Interpreter, Prompt] | None = interpreter, Prompt(interpreter)
 
     def close(self) -> None:

@@ -33,7 +33,7 @@ def test_case_is_as_recorded(name, hot_after):
         assert getattr(outcome, record) == bytes.fromhex(case[record])
     vdu = outcome.interpreter.machine.vdu
     if "palette" in case:
-        assert [bytes(colour).hex().upper() for colour in vdu.palette] == case["palette"]
+        assert [bytes(colour) for colour in vdu.palette] == list(map(bytes.fromhex, case["palette"]))
     if "files" in case:
         saved = {plain(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
         assert saved == {plain(Path(name)): bytes.fromhex(data) for name, data in case["files"].items()}

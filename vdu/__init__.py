@@ -12,6 +12,7 @@ The names here, in `vdu.codes`, `vdu.paths` and `vdu.sprites` are the whole inte
 """
 
 from vdu import codes
+from vdu.bbc.drivers import BbcVdu
 from vdu.colour.palette import Palette, PaletteKind, colour_of_word, colour_word, with_top_bits
 from vdu.context import Hooks
 from vdu.display import Display
@@ -23,9 +24,38 @@ from vdu.raster.memory import ADDRESS_SPACE, BUFFER_SIZE, MEMORY_SIZE, SIDES, Lo
 from vdu.raster.modes import MODES, NO_NUMBER, Mode, custom_mode, selectable_mode
 
 __all__ = [
-    "ADDRESS_SPACE", "BUFFER_SIZE", "FORMATS", "FULL_PALETTE", "MEMORY_SIZE", "MODES",
-    "NO_NUMBER", "NO_SAVE_AREA", "OWN_SAVE_AREA", "SIDES", "USUAL_256", "DeepFormat", "Destination",
-    "Display", "Hooks", "Loan", "Mode", "Palette", "PaletteKind", "Picture", "PixelFormat", "Pixels",
-    "Rectangle", "Rgb", "ScreenMemory", "Vdu", "can_show", "codes", "colour_of_word", "colour_word",
-    "custom_mode", "selectable_mode", "with_top_bits",
+    "ADDRESS_SPACE",
+    "BUFFER_SIZE",
+    "FORMATS",
+    "FULL_PALETTE",
+    "MEMORY_SIZE",
+    "MODES",
+    "NO_NUMBER",
+    "NO_SAVE_AREA",
+    "OWN_SAVE_AREA",
+    "SIDES",
+    "USUAL_256",
+    "BbcVdu",
+    "DeepFormat",
+    "Destination",
+    "Display",
+    "Hooks",
+    "Loan",
+    "Mode",
+    "Palette",
+    "PaletteKind",
+    "Picture",
+    "PixelFormat",
+    "Pixels",
+    "Rectangle",
+    "Rgb",
+    "ScreenMemory",
+    "Vdu",
+    "can_show",
+    "codes",
+    "colour_of_word",
+    "colour_word",
+    "custom_mode",
+    "selectable_mode",
+    "with_top_bits",
 ]  # fmt: skip

@@ -47,7 +47,7 @@ class Vdu(Stream):
         self._font = Font()
         self.always_shadow = False
         """Every later mode uses bank 2."""
-        self.memory = ScreenMemory(buffer, lambda: self._output.screen.surface.settle(), hooks.recall)
+        self.memory = self._make_memory(buffer)
         self._output = Output(lambda raster: self._new_context(raster, raster is self._output.screen.raster))
         self.system_sprites = SystemArea(self._output, hooks.busy)
         self.colour_map = Palette(selectable_mode(mode & ~_SHADOW))
@@ -251,6 +251,12 @@ class Vdu(Stream):
         self._take_up_context()
 
     # The codes that reach beyond a context
+
+    def _make_memory(self, buffer: memoryview) -> ScreenMemory:
+        return ScreenMemory(buffer, self._settle, self._hooks.recall)
+
+    def _settle(self) -> None:
+        self._output.screen.surface.settle()
 
     def _new_context(self, raster: Raster, is_screen: bool, movement: int = 0) -> Context:
         memory = self.memory if is_screen else None

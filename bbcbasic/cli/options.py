@@ -27,7 +27,8 @@ class Options(argparse.Namespace):
     scale: int | None
     fullscreen: bool
     font: Path | None
-    pace: str
+    machine: str | None
+    pace: str | None
     speed: float
     seed: int | None
     keys: str | None
@@ -99,11 +100,11 @@ def _parser() -> OptionParser:
     add("--font", type=Path, metavar="FILE", help="a RISC OS system font file")
 
     add = parser.add_argument_group("running").add_argument
+    add("--machine", choices=("archimedes", "bbc"), help="the computer to be (default: archimedes)")
     add(
         "--pace",
         choices=("full", "arm2", "bbc"),
-        default="full",
-        help="run statements at that machine's rate",
+        help="run statements at that machine's rate (default: full; for a BBC Micro that is shown, bbc)",
     )
     add("--speed", type=_speed, default=1.0, metavar="FACTOR", help="run the clock faster or slower")
     add("--seed", type=_seed, metavar="N", help="start RND as RND(-N) would (default: random; headless, 1)")

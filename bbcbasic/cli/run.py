@@ -21,7 +21,7 @@ from bbcbasic.machine.filing.discs.formats import is_disc_image
 from bbcbasic.machine.filing.faults import DiscError
 from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.machine import Machine
-from bbcbasic.models import ARCHIMEDES
+from bbcbasic.models import MODELS
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.prompt.loading import load_bytes, load_host_file
 
@@ -60,6 +60,9 @@ class Run:
         elif options.program is not None:
             say(*(f"bbcrun: {note}" for note in self._load(options.program)))
         self._front_end: FrontEnd = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
+        if options.pace is None and self._front_end.shows_screen:
+            self._machine.clock.set_pace(self._machine.model.pace)
+            self._machine.output.reroute()
         self._line_began = 0.0
         self._named_image = b""
         self._farewell: list[str] = []
@@ -90,11 +93,11 @@ class Run:
         virtual = partial(WatchedClock, lambda: self._front_end) if options.record else Clock
         disc = self._open_disc()
         machine = Machine(
-            ARCHIMEDES,
+            MODELS[options.machine or "archimedes"],
             host=self._choose_front_end,
             clock=virtual if options.front_end == "headless" else RealClock,
             speed=options.speed,
-            pace=options.pace,
+            pace=options.pace or "full",
             root=options.root or starting.default_root(options.program),
             disc=disc,
             quota=options.quota,

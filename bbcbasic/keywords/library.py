@@ -37,5 +37,5 @@ class Keywords:
         self.running = RunKeywords(state)
         self.sound = SoundKeywords(machine)
         self.system = SystemKeywords(machine)
-        self.text = TextKeywords(machine, state.printer)
+        self.text = TextKeywords(machine, state.printer, state.workspace)
         self.tracer = Tracer(machine, state.printer, self.files, state.drop_code)

@@ -12,7 +12,7 @@ class MemoryKeywords:
     def __init__(self, state: State) -> None:
         self._state = state
         self._workspace = state.workspace
-        self._lowest = state.machine.memory.map.page
+        self._lowest = state.workspace.lowest
 
     @function("PAGE")
     def page(self) -> int:
@@ -37,7 +37,7 @@ class MemoryKeywords:
     @command("PAGE =")
     def set_page(self, page: int) -> None:
         if self._in_range("PAGE", page, self._lowest, self._workspace.himem - _LEAST_ROOM):
-            self._workspace.page = page + 3 & ~3
+            self._workspace.page = page + 3 & -self._workspace.page_alignment
             self._state.program.changed()
 
     @command("LOMEM =")

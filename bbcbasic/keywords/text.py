@@ -5,12 +5,14 @@ from bbcbasic.machine import reading
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.screen.mode_selectors import select_mode
 from bbcbasic.runtime.printing import Printer
+from bbcbasic.runtime.storage.workspace import Workspace
 from bbcbasic.values import dynamic
 
 
 class TextKeywords:
-    def __init__(self, machine: Machine, printer: Printer) -> None:
+    def __init__(self, machine: Machine, printer: Printer, workspace: Workspace) -> None:
         self._machine = machine
+        self._workspace = workspace
         self._printer = printer
 
     @command("CLS", given=12)
@@ -22,7 +24,10 @@ class TextKeywords:
     @command("MODE")
     def set_mode(self, mode: dynamic.Value) -> None:
         """A mode's number, the address of a selector, or a description such as "X640 Y480 C256"."""
-        select_mode(self._machine, mode if isinstance(mode, str) else dynamic.to_integer(mode))
+        if not isinstance(mode, str):
+            mode = dynamic.to_integer(mode)
+            self._workspace.make_room_for_mode(mode)
+        select_mode(self._machine, mode)
         self._printer.count = 0
 
     @function("MODE")

@@ -50,6 +50,13 @@ class CallTable(Generic[M]):
             _enter(self.os_words, part.os_words)
             _enter(self.commands, part.commands)
 
+    def inherit(self, other: "CallTable[M]") -> None:
+        """Take each of another table's calls that this one lacks."""
+        self.swis = other.swis | self.swis
+        self.os_bytes = other.os_bytes | self.os_bytes
+        self.os_words = other.os_words | self.os_words
+        self.commands = other.commands | self.commands
+
     def os_byte(self, *numbers: int) -> Callable[[Call[M]], Call[M]]:
         """Provide OS_Byte and *FX calls. R0 is the number, and R1 and R2 are the parameters."""
         return self._decorator(self.os_bytes, numbers)

@@ -35,10 +35,9 @@ class Clock:
         if not 0.001 <= speed <= 1000:
             raise ValueError("speed must be from 0.001 to 1000")
         self.speed = speed
-        self.paced = pace != "full"
+        self.set_pace(pace)
         self._while_held_back = while_held_back
         """Called at least once a frame while the clock keeps a program waiting."""
-        self._slowness = PACES[pace]
         self._owed = 0.0
         self._now = 0
         self._time_origin = 0
@@ -46,6 +45,11 @@ class Clock:
         self._date_origin = _VIRTUAL_DATE
         self._alarms: dict[Callable[[], None], int] = {}
         self._polls = 0
+
+    def set_pace(self, pace: str) -> None:
+        """Only before anything has run, as code is compiled for its pace."""
+        self.paced = pace != "full"
+        self._slowness = PACES[pace]
 
     def now(self) -> int:
         """Microseconds of machine time since power on. Looking does not move the clock."""

@@ -14,6 +14,7 @@ from bbcbasic.machine.settings import Setting
 BUFFER_SIZE = 255
 RETURN = 13
 ESCAPE = 27
+_CAPS_LOCK_OFF, _LOWER_CASE = 0x10, 0x20
 _SHORTEST_PRESS = 4 * TICK  # a host may report a quick tap's two halves together
 _SHIFT_NUMBERS = (keys.SHIFT, keys.KEY_NUMBERS["leftshift"], keys.KEY_NUMBERS["rightshift"])
 
@@ -32,6 +33,9 @@ class Keyboard:
         """The last key read came from pasted text or a file, and not from a keystroke."""
         self.shift_tested = False
         """A program has asked whether Shift is down, which not every front end can tell."""
+        self.has_caps_lock = False
+        """The machine's own Caps Lock makes capitals, and not only the host's."""
+        self._host_caps_flipped = False
         self.function_keys = [""] * 16
         self._clock = clock
         self._settings = settings
@@ -61,6 +65,9 @@ class Keyboard:
 
     def press(self, name: str) -> None:
         """As `hold`, for long enough that a program sees even a quick tap."""
+        if name == "capslock" and self.has_caps_lock:
+            self._settings[Setting.KEYBOARD_STATUS] ^= _CAPS_LOCK_OFF
+            self._host_caps_flipped ^= True
         self.hold(name)
         self._down_until |= dict.fromkeys(self._held[name], self._clock.now() + _SHORTEST_PRESS)
 
@@ -236,6 +243,9 @@ class Keyboard:
         self._repeat_due = self._clock.now() + delay * TICK
 
     def _enter(self, code: int) -> None:
+        if self.has_caps_lock and ord("a") <= code | _LOWER_CASE <= ord("z"):
+            is_locked = not self._settings[Setting.KEYBOARD_STATUS] & _CAPS_LOCK_OFF
+            code = code & ~_LOWER_CASE if is_locked else code ^ _LOWER_CASE * self._host_caps_flipped
         if self.is_escape(code):
             self._stream.clear()
             self.signal_escape()

@@ -70,6 +70,8 @@ class Machine:
         """What is to be done, last first, when the running program ends: the rest of each Obey file."""
         self.module_swis: dict[str, int] = {}
         """The numbers of SWIs that programs' own modules name."""
+        self.interrupt: Callable[[], None] | None = None
+        """While a program wants events: called at least once a frame, between statements and in waits."""
         self._host = host or NoHost()
         self._parts: dict[object, Any] = {}
         self._runs = 0
@@ -92,6 +94,7 @@ class Machine:
             ),
         )
         self.keyboard = Keyboard(self.clock, self.settings, self.files.read_exec, self._ask_for_attention)
+        self.keyboard.has_caps_lock = model.has_caps_lock
         self.mouse: Mouse = Mouse(self.keyboard, self.clock, lambda: self.vdu.origin)
         self.sound = SoundSystem(self.clock, self.settings, self.keyboard, lambda: self.host, self.wait_until)
         hooks = Hooks(
@@ -106,9 +109,9 @@ class Machine:
         )
         # Native code needs it to start on a page of the host's. Only the pages in use take any memory.
         screen_buffer = memoryview(mmap.mmap(-1, BUFFER_SIZE, access=mmap.ACCESS_COPY))
-        self.vdu: Vdu = Vdu(model.start_mode, hooks, screen_buffer)
-        self.memory: Memory = Memory(model.memory_map, memory, self.vdu.memory, screen_buffer)
-        self.memory.attach(self.vdu.system_sprites.address, self.vdu.system_sprites.buffer)
+        self.vdu: Vdu
+        self.memory: Memory
+        self.vdu, self.memory = model.screen_and_memory(self, hooks, screen_buffer, memory)
         self.output: OutputStreams = OutputStreams(self.vdu.write, self.clock, self.settings)
 
     # Parts that are made on first use
@@ -185,6 +188,8 @@ class Machine:
         self.host.refresh()
         self.keyboard.auto_repeat()
         self._check_deadlines()
+        if self.interrupt:
+            self.interrupt()
 
     def serve_if_asked(self) -> None:
         """All of `attend` but Escape, which stays pending."""
@@ -261,10 +266,13 @@ class Machine:
         alarm = self.clock.next_alarm
         end = until if alarm is None or until is None else min(until, alarm)
         wait(self._seconds_to_sleep(end))
-        if end is None or not (self.clock.virtual or self.clock.now() >= end):
-            return False
-        self.clock.skip_to(end)
-        return end == until
+        has_come = False
+        if end is not None and (self.clock.virtual or self.clock.now() >= end):
+            self.clock.skip_to(end)
+            has_come = end == until
+        if self.interrupt:
+            self.interrupt()
+        return has_come
 
     def _seconds_to_sleep(self, until: int | None) -> float | None:
         clock = self.clock
@@ -274,7 +282,7 @@ class Machine:
         limits = [
             max(0, moment - clock.now()) / clock.speed / 1e6 for moment in moments if moment is not None
         ]
-        if self.sound.streaming:
+        if self.sound.streaming or self.interrupt:
             limits.append(FRAME / 1e6)
         if self._limit:
             limits.append(self._limit.left)

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -63,6 +63,14 @@ class MemoryMap(NamedTuple):
     """Unless it is 0, the screen also ends here, and starts here again, as on the first Archimedes."""
 
 
+class Shared(Protocol):
+    """What BASIC keeps elsewhere, and a BBC Micro's programs expect to find in RAM."""
+
+    def copy_in(self, ram: bytearray) -> None: ...
+
+    def copy_out(self, ram: bytearray) -> None: ...
+
+
 class Memory:
     """All that a program can address. `screen_buffer` is where `screen` keeps its pixels."""
 
@@ -76,6 +84,9 @@ class Memory:
         self.size = memory_map.application + (basic_size & ~3)
         self.ram = bytearray(self.size)
         """Never rebound or resized, so compiled code may keep it."""
+        self.basic_size = basic_size
+        self.plain = range(self.size)
+        """The addresses at which `ram` may be used without asking."""
         self.words = memoryview(self.ram).cast("i")
         """The same bytes as aligned words. Every host that we run on is little-endian, as the ARM was."""
         self.watch_start = 0
@@ -94,6 +105,19 @@ class Memory:
     def attach(self, address: int, area: memoryview) -> None:
         """Let programs see some bytes at an address beyond RAM."""
         self._areas[address] = area
+
+    def share(self, basic: Shared) -> None:
+        """An Archimedes shows none of it."""
+
+    def expose(self) -> None:
+        """Bring all of `ram` up to date, as an Archimedes's always is."""
+
+    def screen_start(self, mode: int) -> int:
+        return self.map.screen
+
+    def poke(self, address: int, data: bytes | bytearray) -> None:
+        """A program's own write, as against one that the OS makes for it."""
+        self.write(address, data)
 
     def view(self, address: int) -> memoryview:
         """The bytes from an address to its region's end, to use in place. `watch` does not see changes."""

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, Protocol
 
 from bbcbasic.machine.calls import CallTable, M, Registers
-from bbcbasic.machine.memory import MemoryMap
+from bbcbasic.machine.memory import Memory, MemoryMap
+from vdu import Hooks, Vdu
 
 
 class OperatingSystem(Protocol):
@@ -19,7 +20,14 @@ class OperatingSystem(Protocol):
 class Model(NamedTuple, Generic[M]):
     """Each function is called when its part is first needed, so it can import that part late."""
 
+    name: str
+    """As --machine has it."""
     memory_map: MemoryMap
+    screen_and_memory: Callable[[M, Hooks, memoryview, int], tuple[Vdu, Memory]]
+    """Makes them, given the VDU's hooks and buffer, and the size of BASIC's memory."""
+    pace: str
+    """The usual one, where someone is watching."""
+    has_caps_lock: bool
     start_mode: int
     os_version: int
     """What INKEY(-256) gives."""

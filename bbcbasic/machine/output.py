@@ -15,6 +15,8 @@ _ARM2_MICROSECONDS_A_BYTE = 25
 class OutputStreams:
     def __init__(self, draw: Sink, clock: Clock, settings: bytearray) -> None:
         self.spool: Sink | None = None
+        self.claimant: Sink | None = None
+        """Machine code that has taken over a BBC Micro's WRCHV."""
         self._log: Sink | None = None
         self._draw = draw
         self._clock = clock
@@ -32,7 +34,8 @@ class OutputStreams:
     def reroute(self) -> None:
         """Have `send` be the drivers themselves, if nothing else wants the bytes."""
         diverted = self.spool or self._log or self._clock.paced or self._settings[Setting.OUTPUT_STREAMS]
-        self.send: Sink = self._write if diverted else self._draw
+        self.send_unclaimed: Sink = self._write if diverted else self._draw
+        self.send: Sink = self.claimant or self.send_unclaimed
 
     def _write(self, data: bytes) -> None:
         streams = self._settings[Setting.OUTPUT_STREAMS]

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from typing import ClassVar
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.memory import Memory
@@ -12,20 +13,21 @@ from bbcbasic.runtime.storage.variables import Variables
 from bbcbasic.runtime.storage.workspace import Workspace, word_aligned
 from bbcbasic.values import dynamic, reals
 
-_TYPES = {"%": 4, "": 5, "$": 128}
-_SIZES = {"%": 4, "": 5, "$": 5}
 _WHOLE_ARRAY = 256
-_INDIRECT_TYPES = {
-    references.BYTE_AT: 0,
-    references.WORD_AT: 4,
-    references.REAL_AT: 5,
-    references.STRING_AT: 129,
-}
 _STRING = struct.Struct("<IB")  # where the characters are, and how many
 
 
 class ParameterBlock:
     """It is laid out downwards from HIMEM, where the real machine has its stack."""
+
+    types: ClassVar = {"%": 4, "": 5, "$": 128}
+    sizes: ClassVar = {"%": 4, "": 5, "$": 5}
+    indirect_types: ClassVar = {
+        references.BYTE_AT: 0,
+        references.WORD_AT: 4,
+        references.REAL_AT: 5,
+        references.STRING_AT: 129,
+    }
 
     def __init__(
         self,
@@ -38,39 +40,43 @@ class ParameterBlock:
         self._memory = memory
         self._variables = variables
         self._arrays = arrays
-        self._floor = workspace.himem - workspace.free
+        self._floor = workspace.unused.start
         self._lowest = workspace.himem
         self._lent: dict[Array, int] = {}
         """Where the elements were put. A simple variable counts as an array with no shape."""
-        pairs = [self._describe(parameter) for parameter in parameters]
-        self.address = self._push(_words([word for pair in reversed(pairs) for word in pair]))
+        self.address = self._list([self._describe(parameter) for parameter in parameters])
         """Of the list of addresses and types. All below it is free."""
 
     def copy_back(self) -> None:
         for (suffix, _, cells), address in self._lent.items():
-            size = _SIZES[suffix]
+            size = self.sizes[suffix]
             data = self._memory.read(address, size * len(cells))
             for index, cell in enumerate(cells):
                 self._variables.write(
                     cell, suffix, self._unpack(data[index * size : (index + 1) * size], suffix)
                 )
 
+    def _list(self, pairs: Sequence[tuple[int, int]]) -> int:
+        return self._push(_words([word for pair in reversed(pairs) for word in pair]))
+
     def _describe(self, parameter: Wide) -> tuple[int, int]:
         location, kind = parameter >> references.KIND_BITS, parameter & references.KIND
-        if kind in _INDIRECT_TYPES:
-            return location, _INDIRECT_TYPES[kind]
+        if kind in self.indirect_types:
+            return location, self.indirect_types[kind]
         variable = self._variables.at(location)
         if variable and variable.is_array:
             array = self._variables[variable.name]
             bounds = self._lend(array) - len(_header(array)) if array.shape else 0
-            return self._push(_words([bounds])), _WHOLE_ARRAY + _TYPES[array.suffix]
+            return self._push(_words([bounds])), _WHOLE_ARRAY + self.types[array.suffix]
         # One element brings the whole array, since code may step from it to the others.
         array = (
             Array(variable.suffix, (), range(location, location + 1))
             if variable
             else self._arrays.holding(location)
         )
-        return self._lend(array) + array.elements.index(location) * _SIZES[array.suffix], _TYPES[array.suffix]
+        return self._lend(array) + array.elements.index(location) * self.sizes[array.suffix], self.types[
+            array.suffix
+        ]
 
     def _lend(self, array: Array) -> int:
         if array not in self._lent:

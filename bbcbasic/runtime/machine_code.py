@@ -3,7 +3,9 @@
 from bbcbasic.cpu.interface import Caller, cpu_of
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import BBC_MICRO
 from bbcbasic.native import Wide
+from bbcbasic.runtime.bbc_parameters import BbcParameterBlock
 from bbcbasic.runtime.call_parameters import ParameterBlock
 from bbcbasic.runtime.storage.arrays import Arrays
 from bbcbasic.runtime.storage.variables import Variables
@@ -25,13 +27,15 @@ class MachineCode:
     def call(self, address: int, *parameters: Wide) -> int:
         """The parameters are references. Gives USR's result."""
         variables = self._variables
-        if address in ENTRY_POINTS:
+        is_bbc = self._machine.model is BBC_MICRO
+        if address in ENTRY_POINTS and not is_bbc:
             return self._system.call_entry_point(address, *(variables[f"{letter}%"] for letter in "AXY"))
         if self._running:
             raise unsupported("*Run from machine code")
         workspace = self._workspace
+        make_block = BbcParameterBlock if is_bbc else ParameterBlock
         block = (
-            ParameterBlock(self._machine.memory, workspace, variables, self._arrays, parameters)
+            make_block(self._machine.memory, workspace, variables, self._arrays, parameters)
             if parameters
             else None
         )

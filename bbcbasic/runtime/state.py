@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.machine import Machine
+from bbcbasic.models import BBC_MICRO
 from bbcbasic.program.loading import forms
 from bbcbasic.runtime.assembly import Assembler
 from bbcbasic.runtime.data import DataReader
@@ -19,6 +20,7 @@ from bbcbasic.runtime.machine_code import MachineCode
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.runtime.rnd import Random
 from bbcbasic.runtime.storage.arrays import Arrays
+from bbcbasic.runtime.storage.bbc_workspace import BbcWorkspace
 from bbcbasic.runtime.storage.cells import Cells
 from bbcbasic.runtime.storage.indirection import Indirection
 from bbcbasic.runtime.storage.string_heap import StringHeap
@@ -64,8 +66,9 @@ class State:
         self.clears = 0
         """How often the running program has cleared its variables."""
         memory = machine.memory
-        self.cells = cells = Cells(memory.size)
-        self.workspace = Workspace(memory, cells)
+        self.cells = cells = Cells(max(memory.size, memory.basic_size))
+        is_bbc = machine.model is BBC_MICRO
+        self.workspace = (BbcWorkspace if is_bbc else Workspace)(memory, cells)
         self.program = StoredProgram(memory, cells, self.workspace, drop_code)
         self.labels = Labels(cells, self.program.line_text)
         self.poller = Poller(machine, cells)

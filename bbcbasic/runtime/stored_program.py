@@ -59,16 +59,14 @@ class StoredProgram:
     def replace(self, image: bytes, tail: bytes) -> None:
         """`tail` is what a file holds after the end mark. Some programs keep code or data there."""
         workspace, loaded = self._workspace, image + tail
-        if len(loaded) > self.room:
-            raise Fault.NO_ROOM()
+        workspace.make_room_for(loaded)
         self._text[workspace.page : workspace.page + len(loaded)] = loaded
         workspace.set_top(workspace.page + len(image))
         self.changed()
 
     @property
     def room(self) -> int:
-        workspace = self._workspace
-        return workspace.free + workspace.end - workspace.page
+        return self._workspace.room
 
     def find_top(self) -> bool:
         """Follow the chain of lines from PAGE, as pokes may have moved its end. Says whether it is whole."""

@@ -5,8 +5,10 @@ from struct import Struct
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.calls import Registers
+from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import SYS_STRINGS
+from bbcbasic.models import BBC_MICRO
 from bbcbasic.riscos.swi_names import swi_number
 from bbcbasic.runtime.storage.cells import CELL_BYTES, SYS_RESULTS, Cells
 from bbcbasic.values import dynamic
@@ -60,6 +62,8 @@ class System:
 
     def sys(self, swi: Value, *arguments: Value) -> None:
         """The registers, and then the flags, are left in SYS_RESULTS."""
+        if self._machine.model is BBC_MICRO:
+            raise unsupported("On a BBC Micro, SYS", "It belongs to RISC OS. Try --machine=archimedes.")
         registers = call_swi(self._machine, swi, arguments)
         _RESULTS.pack_into(
             self._cells, SYS_RESULTS.start * CELL_BYTES, *registers.r[:SYS_REGISTERS], registers.flags

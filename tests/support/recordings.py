@@ -10,7 +10,7 @@ from bbcbasic.engine.tiering import HOT_AFTER
 from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
-from bbcbasic.models import ARCHIMEDES
+from bbcbasic.models import MODELS
 from bbcbasic.prompt.loading import load_bytes, load_host_file
 from bbcbasic.prompt.prompt import Prompt
 
@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
 
 def play(case, hot_after=HOT_AFTER, memory=8 * 2**20):
     host, vdu = Transcript(), bytearray()
-    machine = Machine(ARCHIMEDES, host=host, time_limit=60, memory=memory)
+    machine = Machine(MODELS[case.get("machine", "archimedes")], host=host, time_limit=60, memory=memory)
     if "vdu" in case:
         machine.output.log_to(vdu.extend)
     interpreter = Interpreter(machine, seed=case.get("seed", 1), hot_after=hot_after)

@@ -123,7 +123,7 @@ class Teletext:
     def __init__(self, raster: Raster) -> None:
         self._raster = raster
         self._codes = bytearray(b" " * (COLUMNS * ROWS))
-        self._page: Pixels = np.frombuffer(self._codes, np.uint8).reshape(ROWS, COLUMNS)
+        self.page: Pixels = np.frombuffer(self._codes, np.uint8).reshape(ROWS, COLUMNS)
         self._painted: list[tuple[bytes, bool] | None] = [None] * ROWS
         self._painted_page = b""
         self.cells: list[list[TeletextCell]] = [[] for _ in range(ROWS)]
@@ -157,7 +157,7 @@ class Teletext:
         self._painted_page = b""
 
     def _part(self, box: Box) -> Pixels:
-        return self._page[box.top : box.bottom + 1, box.left : box.right + 1]
+        return self.page[box.top : box.bottom + 1, box.left : box.right + 1]
 
     def settle(self) -> None:
         if self._painted_page == self._codes:

@@ -131,7 +131,7 @@ class Arrays:
         if frame:
             self._local_bytes += size
         else:
-            self._workspace.allocate(size)
+            self._workspace.reserve(size)
 
     def _new_descriptor(self, suffix: str, rank: int) -> Descriptor:
         if spare := self._spare_descriptors[suffix, rank]:

@@ -16,17 +16,18 @@ class Indirection:
     def __init__(self, memory: Memory, cells: Cells) -> None:
         self._memory = memory
         self._ram = memory.ram
+        self._plain = memory.plain
         self._screen = memory.screen_buffer
         self._application = range(memory.map.application, memory.size)
         self._cells = cells.integers
 
     def read_byte(self, address: int) -> int:
-        if 0 <= address < len(self._ram):
+        if self._plain.start <= address < self._plain.stop:
             return self._ram[address]
         return self._read_screen(address, 1)
 
     def read_word(self, address: int) -> int:
-        if 0 <= address <= len(self._ram) - 4:
+        if self._plain.start <= address <= self._plain.stop - 4:
             return read_word(self._ram, address)
         return self._read_screen(address, 4)
 
@@ -36,7 +37,7 @@ class Indirection:
 
     def read_string(self, address: int) -> str:
         """With no carriage return in reach, the string is empty."""
-        if not 0 <= address < len(self._ram):
+        if not self._plain.start <= address < self._plain.stop:
             return self._read_string(address)
         for end in range(address, min(address + strings.LONGEST + 1, len(self._ram))):
             if self._ram[end] == _CR:
@@ -75,9 +76,8 @@ class Indirection:
         """Whether these bytes are in RAM, and no part of the program."""
         cells = self._cells
         return (
-            cells[PROGRAM_END] <= address <= len(self._ram) - length
-            or 0 <= address <= cells[PROGRAM_START] - length
-        )
+            cells[PROGRAM_END] <= address or address <= cells[PROGRAM_START] - length
+        ) and self._plain.start <= address <= self._plain.stop - length
 
     def _read_screen(self, address: int, length: int) -> int:
         cells = self._cells
@@ -114,7 +114,7 @@ class Indirection:
     @in_python
     def _write(self, address: int, length: int, value: int) -> None:
         self._borrow(WRITE_LOAN.start, address)
-        self._memory.write(address, value.to_bytes(8, "little", signed=True)[:length])
+        self._memory.poke(address, value.to_bytes(8, "little", signed=True)[:length])
 
     def _borrow(self, cell: Cell, address: int) -> None:
         if loan := self._memory.borrow(address, self._end_loans):
@@ -133,4 +133,4 @@ class Indirection:
 
     @in_python
     def _write_string(self, address: int, text: str) -> None:
-        self._memory.write_string(address, text, b"\r")
+        self._memory.poke(address, text.encode("latin-1") + b"\r")

@@ -86,7 +86,7 @@ class Variables:
     def _bring_into_being(self, cell: Cell) -> None:
         variable = self._by_cell[cell]
         # The machine keeps a link, the name after its first letter, a zero, and the value.
-        self._workspace.allocate(
+        self._workspace.reserve(
             4 + len(variable.name) + (4 if variable.is_array or variable.suffix == "%" else 5)
         )
         self._blank(variable)

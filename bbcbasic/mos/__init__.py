@@ -1,0 +1,1 @@
+"""The BBC Micro: its memory, its registers, and its operating system's entry points, with no ROM."""

@@ -1,0 +1,28 @@
+"""The vectors in page 2, through which programs take over the operating system's calls."""
+
+from enum import IntEnum
+
+VECTORS = range(0x200, 0x236, 2)
+_ROUTINES = 0xE000
+
+
+class Vector(IntEnum):
+    """Those that something here reads, by address."""
+
+    IRQ1V, IRQ2V, CLIV, BYTEV, WORDV, WRCHV, RDCHV = range(0x204, 0x212, 2)
+    FILEV, ARGSV, BGETV, BPUTV, GBPBV, FINDV, FSCV, EVNTV = range(0x212, 0x222, 2)
+
+
+def routine_of(vector: int) -> int:
+    """The address that a vector holds at first, at which the operating system's own routine answers."""
+    return _ROUTINES + vector
+
+
+def vector_of(routine: int) -> int | None:
+    return routine - _ROUTINES if routine - _ROUTINES in VECTORS else None
+
+
+def claimant(ram: bytearray, vector: int) -> int | None:
+    """The address that a program has put in a vector, if it has."""
+    address = ram[vector] | ram[vector + 1] << 8
+    return None if address == _ROUTINES + vector else address
