@@ -1,9 +1,11 @@
-"""Times each benchmark as a whole process, beside Matrix Brandy if it is installed. Unix only.
+"""Times each benchmark as a whole process, beside what it is to be compared with. Unix only.
 
 python benchmarks/run.py [--runs N] [NAME...]
 """
 
 import argparse
+import compileall
+import contextlib
 import os
 import shutil
 import subprocess
@@ -13,10 +15,14 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-FOLDER = Path(__file__).parent
-BBCRUN = str(Path(sys.executable).with_name("bbcrun"))
-IN_THE_MEAN = ["graphics", "mandelbrot", "memory", "recursion", "sieve", "sort", "spaghetti", "strings"]
-NOT_FOR_BRANDY = {"arm", "sprites"}
+from generated import LISTINGS
+
+FOLDER = Path(__file__).resolve().parent
+BBCRUN = [str(Path(sys.executable).with_name("bbcrun")), "--headless"]
+FIRST_RELEASE = "8c465a1"
+ALONE: dict[str, list[str]] = {"arm": [], "sprites": []}
+"""The programs that Brandy cannot run, with the options that they need."""
+ONE_LINE = "one-line"
 # Kilobytes on Linux, and bytes on macOS.
 RSS_UNITS_A_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
@@ -27,16 +33,16 @@ class Run(NamedTuple):
     output: str
 
 
-def measure(command: list[str], folder: Path) -> Run:
+class Peer(NamedTuple):
+    name: str
+    command: list[str]
+
+
+def measure(command: list[str]) -> Run:
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy"}
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.DEVNULL
         )
         _, process.returncode, usage = os.wait4(process.pid, 0)
         output.seek(0)
@@ -44,62 +50,92 @@ def measure(command: list[str], folder: Path) -> Run:
     return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / RSS_UNITS_A_MEGABYTE, text)
 
 
-def quickest(commands: list[list[str]], folder: Path, runs: int) -> list[Run]:
+def quickest(commands: list[list[str]], runs: int) -> list[Run]:
     """The commands take turns, so that a busy spell of the machine slows them alike."""
-    rounds = [[measure(command, folder) for command in commands] for _ in range(runs)]
+    rounds = [[measure(command) for command in commands] for _ in range(runs)]
     return [min(each) for each in zip(*rounds, strict=True)]
 
 
-def compare(name: str, folder: Path, brandy: str | None, runs: int) -> tuple[bool, float | None]:
-    """Print one row. Gives whether the result was right, and the ratio."""
-    shutil.copy(FOLDER / f"{name}.bas", folder)
-    (folder / "run.bas").write_text(f'*SPOOL out.txt\n*REFRESH OFF\nCHAIN "{name}.bas"\n')
-    commands = [[BBCRUN, "--headless", f"{name}.bas"]]
-    if brandy and name not in NOT_FOR_BRANDY:
-        commands.append([brandy, "-quit", "run.bas"])
-    ours, *theirs = quickest(commands, folder, runs)
-    right = ours.output.splitlines()[-1:] == (FOLDER / f"{name}.out").read_text().splitlines()[-1:]
-    row, ratio = f"{name:12}{ours.seconds:9.2f}{ours.megabytes:6.0f}", None
-    for peer in theirs:
-        ratio = ours.seconds / peer.seconds
-        row += f"{peer.seconds:10.2f}{peer.megabytes:6.0f}{ratio:7.2f}"
-    print(row + ("" if right else "  WRONG RESULT"), flush=True)
-    return right, ratio
-
-
-def start_up(folder: Path, runs: int) -> None:
-    (folder / "one.bas").write_text("10 PRINT 1\n")
-    commands = [[BBCRUN, "--headless", "one.bas"], [sys.executable, "-c", "import lark, numpy"]]
-    ours, floor = quickest(commands, folder, 3 * runs)
-    ratio = ours.seconds / floor.seconds
-    print(f"Start-up: {ours.seconds:.3f} s, {ratio:.2f} times that of importing lark and numpy")
-
-
-def main() -> int:
-    known = sorted(
-        (path.stem for path in FOLDER.glob("*.bas")), key=lambda name: (name not in IN_THE_MEAN, name)
-    )
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
-    parser.add_argument("--runs", type=int, default=3, help="the quickest of this many counts")
-    options = parser.parse_args()
-    if unknown := set(options.names) - set(known):
-        parser.error(f"no benchmark named {', '.join(unknown)}")
-
-    brandy = shutil.which("brandy")
-    if not brandy:
+def brandy() -> Peer | None:
+    if not shutil.which("brandy"):
         print(
             "Matrix Brandy (Debian's package brandy) is not installed, so there is nothing to compare with."
         )
-    print(f"{'':12} bbcrun s    MB" + ("  Brandy s    MB  ratio" if brandy else ""))
-    with tempfile.TemporaryDirectory() as scratch:
-        results = {
-            name: compare(name, Path(scratch), brandy, options.runs) for name in options.names or known
-        }
-        if ratios := [ratio for name, (_, ratio) in results.items() if ratio and name in IN_THE_MEAN]:
-            print(f"Geometric mean of the first {len(ratios)} ratios: {geometric_mean(ratios):.2f}")
-        start_up(Path(scratch), options.runs)
-    return 0 if all(right for right, _ in results.values()) else 1
+        return None
+    # It is started by a program that turns off its redrawing of the window.
+    starter = (
+        """printf '*SPOOL out.txt\\n*REFRESH OFF\\nCHAIN "%s"\\n' "$0" >run.bas; exec brandy -quit run.bas"""
+    )
+    return Peer("Brandy", ["sh", "-c", starter])
+
+
+def first_release() -> Peer | None:
+    archive = subprocess.run(["git", "-C", FOLDER.parent, "archive", FIRST_RELEASE], capture_output=True)
+    if archive.returncode:
+        print(f"This is no clone that has commit {FIRST_RELEASE}, so there is nothing to compare with.")
+        return None
+    os.mkdir("release")
+    subprocess.run(["tar", "-xC", "release"], input=archive.stdout, check=True)
+    compileall.compile_dir("release", quiet=1)
+    return Peer(FIRST_RELEASE, ["env", f"PYTHONPATH={Path('release').resolve()}", *BBCRUN])
+
+
+def table(programs: dict[str, str], peer: Peer | None, runs: int) -> bool:
+    """`programs` has the last line that each must print. Gives whether they all did."""
+    commands = [BBCRUN, peer.command] if peer else [BBCRUN]
+    start_ups = [run.seconds for run in quickest([[*each, f"{ONE_LINE}.bas"] for each in commands], 3 * runs)]
+    print(f"\n{'':14}{'MB':>5}{'whole s':>9}{'net s':>7}", end="")
+    print(f"{peer.name + ' s':>11}{'net s':>7}{'whole':>7}{'net':>7}" if peer else "")
+    ratios, all_right = [], True
+    for name, last_line in programs.items():
+        ours, *theirs = quickest([[*each, *ALONE.get(name, []), f"{name}.bas"] for each in commands], runs)
+        net = max(ours.seconds - start_ups[0], 0.001)
+        row = f"{name:14}{ours.megabytes:5.0f}{ours.seconds:9.2f}{net:7.2f}"
+        for run in theirs:
+            ratios.append((ours.seconds / run.seconds, net / (run.seconds - start_ups[1])))
+            row += f"{run.seconds:11.2f}{run.seconds - start_ups[1]:7.2f}"
+            row += "".join(f"{ratio:7.2f}" for ratio in ratios[-1])
+        right = ours.output.splitlines()[-1:] == [last_line]
+        all_right &= right
+        print(row + ("" if right else "  WRONG RESULT"), flush=True)
+    if ratios:
+        print(
+            f"{'Geometric mean':53}"
+            + "".join(f"{geometric_mean(each):7.2f}" for each in zip(*ratios, strict=True))
+        )
+    return all_right
+
+
+def start_up(runs: int) -> None:
+    ours, floor = quickest(
+        [[*BBCRUN, f"{ONE_LINE}.bas"], [sys.executable, "-c", "import lark, numpy"]], 3 * runs
+    )
+    ratio = ours.seconds / floor.seconds
+    print(f"\nStart-up: {ours.seconds:.3f} s, {ratio:.2f} times that of importing lark and numpy")
+
+
+def main() -> int:
+    loops = {path.stem: path.read_text("latin-1") for path in sorted(FOLDER.glob("*.bas"))}
+    everyday = {path.stem: path.read_text("latin-1") for path in FOLDER.glob("everyday/*.bas")} | LISTINGS
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(loops | everyday))
+    parser.add_argument("--runs", type=int, default=3, help="the quickest of this many counts")
+    options = parser.parse_args()
+    if unknown := set(options.names) - loops.keys() - everyday.keys():
+        parser.error(f"no benchmark named {', '.join(unknown)}")
+
+    last_lines = {name: (FOLDER / f"{name}.out").read_text().splitlines()[-1] for name in loops}
+    last_lines |= dict.fromkeys(everyday, "ok")
+    groups = (loops.keys() - ALONE, brandy), (everyday.keys(), first_release), (ALONE.keys(), lambda: None)
+    all_right = True
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name, listing in (loops | everyday | {ONE_LINE: "10 PRINT 1\n"}).items():
+            Path(f"{name}.bas").write_text(listing, "latin-1")
+        for names, find_peer in groups:
+            if chosen := sorted(set(names) & set(options.names or names)):
+                all_right &= table({name: last_lines[name] for name in chosen}, find_peer(), options.runs)
+        start_up(options.runs)
+    return 0 if all_right else 1
 
 
 if __name__ == "__main__":

@@ -9,14 +9,17 @@ _Key = TypeVar("_Key")
 _Entry = TypeVar("_Entry")
 
 
+_ZEROS = [0] * 10
+
+
 class Registers:
     """What a SWI takes and returns: at least R0 to R9, as signed integers, and the flags."""
 
     __slots__ = ("carry", "negative", "overflow", "r", "zero")
 
     def __init__(self, values: Iterable[int] = ()) -> None:
-        self.r = list(values)
-        self.r += [0] * (10 - len(self.r))
+        self.r = r = list(values)
+        r += _ZEROS[len(r) :]
         self.negative = self.zero = self.carry = self.overflow = False
 
     @property

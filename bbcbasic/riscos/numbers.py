@@ -5,11 +5,14 @@ import re
 from bbcbasic.machine.errors import BadSyntax, OsFault
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_GAP = re.compile(r" *, *| +")
 _PREFIX = re.compile(r" *(?:(&)|([0-9]+)_)?")
 
 
 def read_unsigned(text: str, start: int = 0, base: int = 10) -> tuple[int, int]:
     """OS_ReadUnsigned: the value, and where it ends."""
+    if base == 10 and len(text) < 10 and text[start:].isdecimal():
+        return int(text[start:]), len(text)
     prefix = _PREFIX.match(text, start)
     assert prefix
     if prefix[1]:
@@ -32,7 +35,7 @@ def read_unsigned(text: str, start: int = 0, base: int = 10) -> tuple[int, int]:
 def read_numbers(text: str, fewest: int, most: int) -> list[int]:
     """A command's numbers, parted by spaces or a comma. Each may have a minus sign."""
     numbers: list[int] = []
-    for word in re.split(r" *, *| +", text.strip(" ").removeprefix(",").strip(" ")) if text.strip() else ():
+    for word in _GAP.split(text.strip(" ").removeprefix(",").strip(" ")) if text.strip() else ():
         value, end = read_unsigned(word, int(word.startswith("-")))
         if end < len(word):
             raise OsFault.BAD_NUMBER()

@@ -48,6 +48,7 @@ class StoredProgram:
         self._called: dict[str, int] = {}
         self._lines: dict[int, list[int]] = {}
         self._definitions: dict[int, dict[str, int]] = {}
+        self._located: dict[int, Location | None] = {}
         self._numbered: dict[int, int] = {}
         self._text[workspace.page : workspace.top] = EMPTY
 
@@ -83,12 +84,14 @@ class StoredProgram:
         line = pack_line(Line(0, tokens)) + EMPTY
         self._text[TYPED_LINE : TYPED_LINE + len(line)] = line
         self._lines.pop(TYPED_LINE, None)
+        self._located.clear()
         self._on_change()
 
     def changed(self) -> None:
         self._lines.clear()
         self._definitions.clear()
         self._numbered.clear()
+        self._located.clear()
         page, end = self._workspace.page, self._workspace.top
         if not scans.is_program_end(self._text, end - len(EMPTY)):
             end = max(end, self._workspace.lomem)  # Lines are being added past TOP.
@@ -133,6 +136,11 @@ class StoredProgram:
         ]
 
     def locate(self, address: int) -> Location | None:
+        if address not in self._located:
+            self._located[address] = self._search_for(address)
+        return self._located[address]
+
+    def _search_for(self, address: int) -> Location | None:
         libraries = {library.address: library.name for library in self._all_libraries()}
         for first_line, name in {TYPED_LINE: "", self._workspace.page: "", **libraries}.items():
             lines = self._lines_of(first_line)

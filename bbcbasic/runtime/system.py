@@ -41,17 +41,20 @@ ENTRY_POINTS = {
 
 def call_swi(machine: Machine, swi: Value, arguments: Sequence[Value]) -> Registers:
     """Make a call as SYS does: by its name or number, with copies of any strings."""
-    number = swi_number(swi, machine.module_swis) if isinstance(swi, str) else dynamic.to_integer(swi)
+    if not isinstance(swi, int):
+        swi = swi_number(swi, machine.module_swis) if isinstance(swi, str) else dynamic.to_integer(swi)
     if len(arguments) > SYS_REGISTERS:
         raise Fault.TOO_MANY_SYS_INPUTS()
     registers = Registers()
     for index, argument in enumerate(arguments):
-        if isinstance(argument, str):
+        if isinstance(argument, int):
+            registers.r[index] = argument
+        elif isinstance(argument, str):
             registers.r[index] = SYS_STRINGS + 256 * index
             machine.memory.write_string(registers.r[index], argument)
-        elif argument:
+        else:
             registers.r[index] = dynamic.to_integer(argument)
-    machine.swi(number, registers)
+    machine.swi(swi, registers)
     return registers
 
 
@@ -65,9 +68,7 @@ class System:
         if self._machine.model is BBC_MICRO:
             raise unsupported("On a BBC Micro, SYS", "It belongs to RISC OS. Try --machine=archimedes.")
         registers = call_swi(self._machine, swi, arguments)
-        _RESULTS.pack_into(
-            self._cells, SYS_RESULTS.start * CELL_BYTES, *registers.r[:SYS_REGISTERS], registers.flags
-        )
+        _RESULTS.pack_into(self._cells, SYS_RESULTS.start * CELL_BYTES, *registers.r, registers.flags)
 
     def string_at(self, address: int) -> str:
         """A string result after TO. One with no end in reach is empty."""

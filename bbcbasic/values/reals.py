@@ -1,6 +1,6 @@
 """Five-byte reals: a 32-bit mantissa, held exactly in a double and rounded as the machine rounds.
 
-A double has 21 bits to spare, so rounding is a sum and a mask on its bits. The double's own rounding misleads only
+A double has 21 bits to spare, so rounding is a sum and a mask on its bits. Its own rounding misleads only
 when it lands exactly on the boundary between two answers. Each operation then finds the part that was lost.
 """
 

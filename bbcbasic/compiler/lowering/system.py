@@ -8,6 +8,7 @@ from bbcbasic.compiler.lowering.keywords import counted
 from bbcbasic.compiler.lowering.rules import Rules
 from bbcbasic.compiler.lowering.targets import target
 from bbcbasic.errors import Fault
+from bbcbasic.riscos.swi_names import SWI_NUMBERS
 from bbcbasic.runtime.storage.cells import SYS_RESULTS
 from bbcbasic.runtime.system import SYS_REGISTERS
 from bbcbasic.syntax import nodes
@@ -19,6 +20,8 @@ rules = Rules()
 def _sys(b: Builder, node: nodes.Sys) -> None:
     name, *inputs = node.inputs
     swi = b.value(name)
+    if isinstance(swi, Constant) and swi.value in SWI_NUMBERS:
+        swi = Constant(SWI_NUMBERS[swi.value])
     # An input may be left out only before a comma, and an output only before a comma or the flags.
     arguments = [Constant(0) if isinstance(each, nodes.Empty) else b.value(each) for each in inputs[:-1]]
     arguments += [b.value(last) for last in inputs[-1:]]

@@ -68,11 +68,11 @@ class _Generation:
         cells, machine = state.cells, state.machine
         buffers = cells.bytes, machine.memory.ram, machine.memory.screen_buffer
         strings = Strings(cells)
-        call_outs = CallOuts(cells, strings)
+        call_outs = CallOuts(cells, strings, machine)
         self._routines = Routines(buffers, strings, call_outs)
         self._linker = Linker([len(buffer) for buffer in buffers])
         _, first = self._linker.link([write_region(self._routines, [], -1)], 0)
-        self.engine = Engine(buffers, first, call_outs.server(machine))
+        self.engine = Engine(buffers, first, call_outs.handlers, call_outs.wanted)
         self._next_slot = 1
 
     def add(self, regions: list[list[Block]]) -> dict[Label, int]:
@@ -102,7 +102,7 @@ def check_engine() -> str:
     from importlib.metadata import version
 
     _, first = Linker([1]).link([Routine([], NO_VALUE, [])], 0)
-    Engine([bytearray(1)], first, lambda: None).close()
+    Engine([bytearray(1)], first, [], int).close()
     return f"wasmtime {version('wasmtime')}"
 
 

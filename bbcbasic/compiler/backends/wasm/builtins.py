@@ -6,7 +6,7 @@ They are only ever translated. Those that do no more than name a value's bits ar
 from math import trunc
 
 from bbcbasic.compiler.backends.wasm.representation import ADDRESS_SHIFT, LENGTH, TAG_BITS, string_at
-from bbcbasic.native import Buffer, Wide, from_bits, read_text
+from bbcbasic.native import Buffer, Wide, from_bits
 from bbcbasic.runtime.storage.cells import CELL_BYTES, LITERALS, SCRATCH, SCRATCH_NEXT, Cells
 
 _BIAS = 1023
@@ -111,7 +111,8 @@ class Strings:
         return self._put(self._reserve(len(text)), text)
 
     def to_python(self, word: Wide) -> str:
-        return read_text(self._bytes, word >> ADDRESS_SHIFT, word >> TAG_BITS & LENGTH)
+        address = word >> ADDRESS_SHIFT
+        return str(self._bytes[address : address + (word >> TAG_BITS & LENGTH)], "latin-1")
 
     def _put(self, address: int, text: str) -> Wide:
         self._bytes[address : address + len(text)] = text.encode("latin-1")

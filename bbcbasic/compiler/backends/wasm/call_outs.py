@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from struct import Struct
 from typing import Any
 
 from bbcbasic.compiler.backends.wasm import encoding as w
@@ -15,16 +16,16 @@ from bbcbasic.compiler.backends.wasm.representation import (
     TAG_BITS,
     TAGGED,
     VALUE_TYPE,
-    WHOLE,
     Computed,
     conversion,
 )
-from bbcbasic.compiler.ir.types import NEVER, NOTHING, REAL, STRING, TRUTH, WIDE, Type
+from bbcbasic.compiler.ir.types import NEVER, NOTHING, REAL, TRUTH, WIDE, Type
 from bbcbasic.machine.machine import Machine
-from bbcbasic.native import Cell
+from bbcbasic.native import Cell, Wide, bits, from_bits
 from bbcbasic.runtime.storage.cells import ARGUMENTS, CALL_OUT_NUMBER, CELL_BYTES, FUEL, Cells
 
 _RESULT = ARGUMENTS.start
+_FORMATS = {REAL: "d", TRUTH: "?7x"}
 
 
 def load_cell(cell: Cell, value_type: bytes = w.I64) -> bytes:
@@ -40,29 +41,21 @@ def store_cell(cell: Cell, value: Code, value_type: bytes = w.I64) -> Code:
 
 
 class CallOuts:
-    def __init__(self, cells: Cells, strings: Strings) -> None:
+    def __init__(self, cells: Cells, strings: Strings, machine: Machine) -> None:
         self._integers, self._reals = cells.integers, cells.reals
         self._strings = strings
-        self._handlers: list[Callable[[], object]] = []
+        self._machine = machine
+        self.handlers: list[Callable[[], None]] = []
+        self.wanted = partial(cells.integers.__getitem__, CALL_OUT_NUMBER)
+        """Gives the number of the handler that native code is calling."""
         self._numbers: dict[object, int] = {}
         self._stubs: dict[tuple[bytes, ...], Routine] = {}
-
-    def server(self, machine: Machine) -> Callable[[], None]:
-        """The function that native code imports. If the machine then wants attention, the fuel is gone."""
-        handlers, cells = self._handlers, self._integers
-
-        def serve() -> None:
-            handlers[cells[CALL_OUT_NUMBER]]()
-            if machine.attention:
-                cells[FUEL] = 0
-
-        return serve
 
     def call(self, function: Callable[..., Any], arguments: list[Computed], result: Type) -> Computed:
         types = tuple(argument.type for argument in arguments)
         if (function, types, result) not in self._numbers:
-            self._numbers[function, types, result] = len(self._handlers)
-            self._handlers.append(self._handler(function, types, result))
+            self._numbers[function, types, result] = len(self.handlers)
+            self.handlers.append(self._handler(function, types, result))
         code: Code = []
         for argument in arguments:
             code += *argument.code, conversion(TRUTH, WIDE) if argument.type is TRUTH else b""
@@ -90,46 +83,39 @@ class CallOuts:
 
     def _handler(
         self, function: Callable[..., Any], types: tuple[Type, ...], result: Type
-    ) -> Callable[[], object]:
-        if not types:
-            call = function
-        elif set(types) <= WHOLE:
-            integers, first, last = self._integers, ARGUMENTS.start, ARGUMENTS[len(types)]
+    ) -> Callable[[], None]:
+        """If the machine wants attention afterwards, the fuel is gone."""
+        machine, integers, first = self._machine, self._integers, ARGUMENTS.start * CELL_BYTES
+        unpack = Struct("".join(_FORMATS.get(kind, "q") for kind in types)).unpack_from
+        if tagged := [index for index, kind in enumerate(types) if kind in TAGGED]:
+            function = partial(self._with_tags_read, function, tagged)
+        if result in TAGGED:
+            function = partial(self._with_tag_added, function)
+        results: Any = self._reals if result is REAL else integers
 
-            def call() -> Any:
-                return function(*integers[first:last].tolist())
-        else:
-            readers = [self._reader(cell, kind) for cell, kind in zip(ARGUMENTS, types, strict=False)]
+        def handle() -> None:
+            value = function(*unpack(integers, first))
+            if value is not None:
+                results[_RESULT] = value
+            if machine.attention:
+                integers[FUEL] = 0
 
-            def call() -> Any:
-                return function(*[read() for read in readers])
+        return handle
 
-        if result in (NOTHING, NEVER):
-            return call
-        cells: Any = self._reals if result is REAL else self._integers
-        write = self._write_tagged if result in TAGGED else partial(cells.__setitem__, _RESULT)
-        return lambda: write(call())
+    def _with_tags_read(self, function: Callable[..., Any], tagged: list[int], *words: Any) -> Any:
+        arguments = list(words)
+        for index in tagged:
+            word = words[index]
+            if word & TAG == INTEGER_TAG:
+                arguments[index] = word >> TAG_BITS
+            else:
+                arguments[index] = (
+                    from_bits(word) if word & TAG == REAL_TAG else self._strings.to_python(word)
+                )
+        return function(*arguments)
 
-    def _reader(self, cell: Cell, kind: Type) -> Callable[[], object]:
-        integers, to_python = self._integers, self._strings.to_python
-        if kind is STRING:
-            return lambda: to_python(integers[cell])
-        if kind is TRUTH:
-            return lambda: bool(integers[cell])
-        if kind in TAGGED:
-            return partial(self._read_tagged, cell)
-        return partial((self._reals if kind is REAL else integers).__getitem__, cell)
-
-    def _read_tagged(self, cell: Cell) -> int | float | str:
-        word = self._integers[cell]
-        if word & TAG == INTEGER_TAG:
-            return word >> TAG_BITS
-        return self._reals[cell] if word & TAG == REAL_TAG else self._strings.to_python(word)
-
-    def _write_tagged(self, value: int | float | str) -> None:
-        if isinstance(value, float):
-            self._reals[_RESULT] = value
-        elif isinstance(value, str):
-            self._integers[_RESULT] = self._strings.to_native(value)
-        else:
-            self._integers[_RESULT] = value << TAG_BITS | INTEGER_TAG
+    def _with_tag_added(self, function: Callable[..., int | float | str], *arguments: Any) -> Wide:
+        value = function(*arguments)
+        if isinstance(value, str):
+            return self._strings.to_native(value)
+        return bits(value) if isinstance(value, float) else value << TAG_BITS | INTEGER_TAG

@@ -27,6 +27,8 @@ from typing import Any
 
 from bbcbasic.native import Buffer, Label
 
+Handlers = Sequence[Callable[[], None]]
+
 
 class NoEngine(Exception):
     """wasmtime is not installed, or cannot run here."""
@@ -91,13 +93,15 @@ def _library() -> Any:
 class Engine:
     """One store of code, whose memories are the buffers. `first` is the module that defines those.
 
-    What `call_out` raises stops the native code, and is raised again by `enter`.
+    Native code calls out to `handlers[wanted()]`. What that raises stops it, and `enter` raises it again.
     """
 
-    def __init__(self, buffers: Sequence[Buffer], first: bytes, call_out: Callable[[], None]) -> None:
+    def __init__(
+        self, buffers: Sequence[Buffer], first: bytes, handlers: Handlers, wanted: Callable[[], int]
+    ) -> None:
         self._api = api = _library()
         self._error: BaseException | None = None
-        self._server = self._serve(call_out)
+        self._server = self._serve(handlers, wanted)
         next(self._server)
         self._kept: list[object] = [buffers]
         """What wasmtime has the addresses of."""
@@ -152,18 +156,18 @@ class Engine:
         next(self._server)
         raise error
 
-    def _serve(self, call_out: Callable[[], None]) -> Generator[int]:
+    def _serve(self, handlers: Handlers, wanted: Callable[[], int]) -> Generator[int]:
         """Gives 0 after each call out, or else a trap.
 
         If an exception ever left a callback, ctypes would hand wasmtime a wild pointer. A function can be
         interrupted by a signal before it has reached its `try`; a generator is resumed inside it.
         """
         while True:
-            trap = self._api.wasmtime_trap_new(*_text("stopped"))
+            trap = self._api.wasmtime_trap_new(*_STOPPED)
             try:
                 while True:
                     yield 0
-                    call_out()
+                    handlers[wanted()]()
             except GeneratorExit:
                 self._api.wasm_trap_delete(trap)
                 raise
@@ -211,6 +215,9 @@ class Engine:
 
 def _text(text: str) -> tuple[bytes, c_size_t]:
     return text.encode(), c_size_t(len(text))
+
+
+_STOPPED = _text("stopped")
 
 
 def _delete(api: Any, store: c_void_p, linker: c_void_p, engine: c_void_p) -> None:
