@@ -42,7 +42,7 @@ class Dispatcher:
         self._retired |= {label: cold for label, cold in self._cold.items() if labels.sources[label] is None}
         self._cold.clear()
         self.tiering.drop_code()
-        self.state.evaluator.forget_shapes()
+        self.state.evaluator.drop_code()
         labels.drop_code()
 
     def run(self, label: Label) -> None:

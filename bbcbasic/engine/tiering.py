@@ -5,7 +5,8 @@ take to compile them all, they are compiled together. So compiling takes about a
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bbcbasic.compiler.ir.blocks import Block
+from bbcbasic.compiler.ir import operations as op
+from bbcbasic.compiler.ir.blocks import Block, Step
 from bbcbasic.native import Label
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.storage.arrays import COUNT
@@ -18,8 +19,11 @@ HOT_AFTER = 40
 
 # Other costs, in blocks.
 _EACH_BATCH = 20
-_FIRST_BATCH = 150
+_FIRST_BATCH = 80
 _WARM_AFTER = 1 / 10
+
+_MATHS = {op.ACS, op.ASN, op.ATN, op.COS, op.EXP, op.LN, op.LOG, op.POWER, op.SIN, op.TAN}
+_RUNS_A_MATHS_FUNCTION = 6
 
 
 def describe_engine() -> str:
@@ -34,7 +38,7 @@ def describe_engine() -> str:
 
 
 class ColdBlock:
-    __slots__ = ("block", "code", "is_counted", "is_warm", "runs", "statement")
+    __slots__ = ("block", "code", "is_counted", "is_warm", "runs", "statement", "weight")
 
     def __init__(self, block: Block, code: Callable[[], Label], statement: list[Block]) -> None:
         self.block = block
@@ -42,6 +46,8 @@ class ColdBlock:
         self.statement = statement
         """All the blocks that were lowered with it."""
         self.runs = 0
+        self.weight = 1
+        """How many runs each one counts for."""
         self.is_warm = False
         self.is_counted = True
 
@@ -70,7 +76,7 @@ class Tiering:
         if self._hot_after is None:
             cold.is_counted = False
             return False
-        runs = 1
+        runs = cold.weight
         for variable in cold.block.arrays:
             runs += self._cells[self._cells[variable] + COUNT] >> 1
         if not cold.is_warm:
@@ -78,6 +84,8 @@ class Tiering:
             if cold.runs < self._hot_after * _WARM_AFTER:
                 return False
             cold.is_warm = True
+            steps = (step for step in cold.block.code if isinstance(step, Step))
+            cold.weight += _RUNS_A_MATHS_FUNCTION * sum(step.operation in _MATHS for step in steps)
             self._warm.append(cold)
         self._runs += runs
         if self._runs < self._hot_after * (len(self._warm) + (_EACH_BATCH if self.native else _FIRST_BATCH)):

@@ -1,5 +1,7 @@
 """The screen statements. Each is only a way of spelling VDU bytes, which it sends in the machine's order."""
 
+from collections.abc import Callable
+from operator import and_
 from struct import Struct
 
 from bbcbasic.keywords.marks import command, function
@@ -10,8 +12,8 @@ from bbcbasic.values import integers, maths, reals
 _pack_plot = Struct("<BBHH").pack
 _pack_origin = Struct("<BHH").pack
 _pack_palette = Struct("<BBi").pack
-_pack_word = Struct("<H").pack
-_BYTES = [bytes((code,)) for code in range(256)]
+_ITEMS = {",": ("B", 0xFF), ";": ("H", 0xFFFF), "|": ("B9x", 0xFF)}
+"""By the mark after an item of VDU: its bytes, and its mask."""
 
 _SET_GCOL = 0x40743
 _SET_TEXT_COLOUR = 0x40761
@@ -45,17 +47,6 @@ class GraphicsKeywords:
     def vdu(self, *codes: int) -> None:
         """The low byte of each number."""
         self._machine.write(bytes([code & 0xFF for code in codes]))
-
-    def vdu_byte(self, value: int) -> None:
-        self._machine.write(_BYTES[value & 0xFF])
-
-    def vdu_word(self, value: int) -> None:
-        """An item before `;`."""
-        self._machine.write(_pack_word(value & 0xFFFF))
-
-    def vdu_padded(self, value: int) -> None:
-        """An item before `|`."""
-        self._machine.write(_BYTES[value & 0xFF] + bytes(9))
 
     @command("ON")
     def show_cursor(self) -> None:
@@ -193,6 +184,17 @@ class GraphicsKeywords:
     @function("TINT(")
     def tint_at(self, x: int, y: int) -> int:
         return self._machine.vdu.tint(x, y)
+
+
+def vdu_sender(machine: Machine, marks: str) -> Callable[..., None]:
+    """A function that sends some items of VDU, each as the mark that follows it says."""
+    formats, masks = zip(*[_ITEMS[mark] for mark in marks], strict=True)
+    pack = Struct("<" + "".join(formats)).pack
+
+    def send(*items: int) -> None:
+        machine.write(pack(*map(and_, items, masks)))
+
+    return send
 
 
 def _palette_entry(red: int, green: int, blue: int) -> int:

@@ -47,15 +47,14 @@ class DataReader:
         self.restore(start + length)
         return item
 
-    def plain_number(self, start: int) -> Number | None:
-        """Take an item if it is only a number. Any other is an expression, though never tokenised."""
+    def plain_number(self, start: int) -> tuple[Number, int] | None:
+        """An item's value and end, if it is only a number. Any other is an untokenised expression."""
         plain = _PLAIN_NUMBER.match(self._text, start)
         if not plain:
             return None
         sign, decimal, hex_digits = plain.groups()
         number = numerals.read_number(decimal.decode())[0] if decimal else integers.wrap(int(hex_digits, 16))
-        self.restore(plain.end())
-        return dynamic.negate(number) if sign else number
+        return dynamic.negate(number) if sign else number, plain.end()
 
     def pass_item(self, address: int) -> None:
         """Skip what is left of the item at an address."""

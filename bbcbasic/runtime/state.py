@@ -81,7 +81,7 @@ class State:
         self.stack = ControlStack(cells, self.values, self.strings, self.arrays, self.indirection)
         self.trap = Trap(cells, self.stack)
         self.data = DataReader(memory.ram, cells)
-        self.evaluator = Evaluator(self.labels, self.data, drop_code)
+        self.evaluator = Evaluator(cells, self.labels, self.data, drop_code)
         self.random = Random(cells, seed)
         self.printer = Printer(machine)
         self.input = Input(machine, self.printer)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
 from inspect import CO_VARARGS
+from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 from bbcbasic.native import Descriptor, Wide
@@ -67,13 +67,17 @@ class Signature(NamedTuple):
         return self.operands[index] if index < len(self.operands) else self.rest
 
 
+_SIGNATURES: dict[CodeType, Signature] = {}
+
+
 def signature(function: Callable[..., Any]) -> Signature:
     """Without `self`. Raises TypeError unless every annotation is there, and is a Type's."""
-    return _signature(getattr(function, "__func__", function))
+    if function.__code__ not in _SIGNATURES:
+        _SIGNATURES[function.__code__] = _read_signature(function)
+    return _SIGNATURES[function.__code__]
 
 
-@cache
-def _signature(function: Any) -> Signature:
+def _read_signature(function: Any) -> Signature:
     def type_of(name: str) -> Type:
         if (found := TYPE_OF_ANNOTATION.get(function.__annotations__.get(name, ...))) is None:
             raise TypeError(f"{function.__qualname__}: {name} needs one of BASIC's types")

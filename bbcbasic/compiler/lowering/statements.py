@@ -1,5 +1,8 @@
 """Lowers whatever a label stands for: a statement, a line of assembly, or a lone expression."""
 
+from string import digits
+
+from bbcbasic.compiler.ir import operations as op
 from bbcbasic.compiler.ir.blocks import Block, Constant
 from bbcbasic.compiler.ir.types import WIDE
 from bbcbasic.compiler.lowering import (
@@ -25,6 +28,7 @@ from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.runtime.flow import control
 from bbcbasic.runtime.flow.labels import Reading
+from bbcbasic.runtime.storage.cells import EVAL_NUMBERS
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_expression
 from bbcbasic.syntax.reader import read_statement
@@ -134,9 +138,12 @@ def _expression(b: Builder, address: int, *, is_data: bool) -> None:
 def _shape(b: Builder, shape: str) -> None:
     tokenised = tokenise(shape.encode("latin-1"), start=False, numbers=False, lowercase=b.state.lowercase)
     node, _, tokens = parse_expression(tokenised + b"\r", 0)
-    evaluator = b.state.evaluator
     for token in tokens:
         if token.terminal == "LITERAL" and isinstance(token.value, str):
-            fetch = {"%": evaluator.integer, "$": evaluator.string}.get(token.value[0], evaluator.real)
-            b.literals[token.value] = b.runtime(fetch, int(token.value.lstrip("%$")))
+            suffix, position = token.value.rstrip(digits), int(token.value.lstrip("%$"))
+            if suffix == "$":
+                b.literals[token.value] = b.runtime(b.state.evaluator.string, position)
+            else:
+                load = op.LOAD_INTEGER if suffix else op.LOAD_REAL
+                b.literals[token.value] = b.apply(load, Constant(EVAL_NUMBERS[position], WIDE))
     calls.give_back(b, control.EXPRESSION, b.value(node))

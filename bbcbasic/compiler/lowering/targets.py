@@ -84,7 +84,7 @@ def target(
 def named(b: Builder, name: str, at: int = 0, unknown: Fault | None = None) -> Target:
     variable = b.state.variables.named(name)
     home = _home(variable)
-    if not _is_sure_to_exist(b, variable):
+    if not is_sure_to_exist(b, variable):
         if unknown:
             b.apply(op.REQUIRE, home.location, Constant(FAULTS.index(unknown)), at=at)
         else:
@@ -98,7 +98,7 @@ def _home(variable: Variable) -> Target:
     return Target(IN_CELL[kind], Constant(variable.cell, WIDE), variable.suffix)
 
 
-def _is_sure_to_exist(b: Builder, variable: Variable) -> bool:
+def is_sure_to_exist(b: Builder, variable: Variable) -> bool:
     variables = b.state.variables
     if b.state.variables_last and variable.name in variables:
         return True
@@ -142,7 +142,7 @@ def _variable(b: Builder, node: nodes.Name) -> Value:
     variables = b.state.variables
     variable = variables.named(node.name)
     home = _home(variable)
-    if not _is_sure_to_exist(b, variable):
+    if not is_sure_to_exist(b, variable):
         if home.type is STRING and variables.stand_in:
             return b.runtime(variables.string_or_stand_in, home.location)
         b.apply(op.PREPARE_TO_READ, home.location, at=node.at)

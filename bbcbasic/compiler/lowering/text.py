@@ -1,13 +1,14 @@
 """PRINT, INPUT and VDU, whose items need no separators."""
 
-from bbcbasic.compiler.ir.blocks import Constant
+from bbcbasic.compiler.ir.blocks import Constant, Value
 from bbcbasic.compiler.ir.types import INTEGER, STRING
 from bbcbasic.compiler.lowering.builder import Builder
 from bbcbasic.compiler.lowering.functions import at_percent
 from bbcbasic.compiler.lowering.keywords import counted
 from bbcbasic.compiler.lowering.rules import Rules
-from bbcbasic.compiler.lowering.targets import target
+from bbcbasic.compiler.lowering.targets import is_sure_to_exist, target
 from bbcbasic.errors import Fault
+from bbcbasic.keywords.graphics import vdu_sender
 from bbcbasic.syntax import nodes
 
 rules = Rules()
@@ -77,7 +78,23 @@ def _input(b: Builder, node: nodes.Input) -> None:
 
 @rules.statement(nodes.Vdu)
 def _vdu(b: Builder, node: nodes.Vdu) -> None:
-    graphics = b.keywords.graphics
-    senders = {",": graphics.vdu_byte, ";": graphics.vdu_word, "|": graphics.vdu_padded}
-    for value, mark in node.items:
-        b.runtime(senders[mark], b.value(value, INTEGER))
+    """Each item is sent before the next is read, unless that cannot fail: then they share a call."""
+    marks = ""
+    values: list[Value] = []
+    for item, mark in node.items:
+        if values and not _is_plain_integer(b, item):
+            b.runtime(vdu_sender(b.state.machine, marks), *values)
+            marks, values = "", []
+        values.append(b.value(item, INTEGER))
+        marks += mark
+    if values:
+        b.runtime(vdu_sender(b.state.machine, marks), *values)
+
+
+def _is_plain_integer(b: Builder, node: nodes.Expression) -> bool:
+    match node:
+        case nodes.Decimal(digits):
+            return digits.isdecimal() and len(digits) < 10
+        case nodes.Name(name):
+            return name.endswith("%") and is_sure_to_exist(b, b.state.variables.named(name))
+    return isinstance(node, nodes.Literal) and isinstance(node.value, int)

@@ -6,15 +6,15 @@ way to a string of its type's suffix and its position: `FNop(7,"a")` is `FNop("%
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 from bbcbasic.errors import BasicError
 from bbcbasic.native import Label
 from bbcbasic.program.tokens.patterns import STRING_CONTENTS
 from bbcbasic.runtime.data import DataReader
 from bbcbasic.runtime.flow.labels import Labels, Reading
+from bbcbasic.runtime.storage.cells import DATA_POINTER, EVAL_NUMBERS, Cells
 from bbcbasic.values import integers, numerals
-from bbcbasic.values.dynamic import Value
+from bbcbasic.values.dynamic import Number, Value
 
 _MOST_SHAPES = 2000
 _SUFFIXES = {int: "%", float: "", str: "$"}
@@ -25,37 +25,39 @@ _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d\d?)?|&([0-9A-Fa-f]{1,8})",
 
 
 class Evaluator:
-    def __init__(self, labels: Labels, data: DataReader, drop_code: Callable[[], None]) -> None:
+    def __init__(self, cells: Cells, labels: Labels, data: DataReader, drop_code: Callable[[], None]) -> None:
+        self._integers, self._reals = cells.integers, cells.reals
         self._labels = labels
         self._data = data
         self._drop_code = drop_code
         self._shapes: dict[str, Label] = {}
-        self._literals: list[Any] = []
-        """Those of the latest text. Its code takes them all before it does anything else."""
+        self._literals: list[Value] = []
+        """Those of the latest text, whose code takes them all at once. Numbers are in EVAL_NUMBERS too."""
+        self._plain_items: dict[int, tuple[Label, Number, int]] = {}
+        """By DATA's pointer: the code that gives the next item, its value, and where the pointer goes."""
 
-    def forget_shapes(self) -> None:
+    def drop_code(self) -> None:
         self._shapes.clear()
+        self._plain_items.clear()
 
     def of_text(self, text: str) -> Label:
         self._literals = []
         return self._of_shape(_WORD.sub(self._take_literal, text))
 
     def of_data_item(self) -> Label:
-        start = self._data.next_item()
-        number = self._data.plain_number(start)
-        if number is None:
-            return self._labels.of((Reading.DATA_ITEM, start))
-        self._literals = []
-        return self._of_shape(self._placeholder(number))
+        pointer = self._integers[DATA_POINTER]
+        if pointer not in self._plain_items:
+            start = self._data.next_item()
+            if not (plain := self._data.plain_number(start)):
+                return self._labels.of((Reading.DATA_ITEM, start))
+            label = self._of_shape(f'"{_SUFFIXES[type(plain[0])]}0"')
+            self._plain_items[pointer] = label, *plain
+        label, number, self._integers[DATA_POINTER] = self._plain_items[pointer]
+        self._put(0, number)
+        return label
 
     def of_expression_at(self, address: int) -> Label:
         return self._labels.of((Reading.EXPRESSION, address))
-
-    def integer(self, position: int) -> int:
-        return int(self._literals[position])
-
-    def real(self, position: int) -> float:
-        return float(self._literals[position])
 
     def string(self, position: int) -> str:
         return str(self._literals[position])
@@ -80,6 +82,14 @@ class Evaluator:
                 pass
         return word[0]
 
+    def _put(self, position: int, number: Number) -> None:
+        if isinstance(number, int):
+            self._integers[EVAL_NUMBERS.start + position] = number
+        else:
+            self._reals[EVAL_NUMBERS.start + position] = number
+
     def _placeholder(self, literal: Value) -> str:
+        if not isinstance(literal, str):
+            self._put(len(self._literals), literal)
         self._literals.append(literal)
         return f'"{_SUFFIXES[type(literal)]}{len(self._literals) - 1}" '

@@ -111,9 +111,9 @@ class Arrays:
         """A local array has a `frame`, and a global one 0."""
         if self._cells[self._cells[variable] + RANK]:
             raise Fault.REDIMENSIONED()
-        if not all(0 <= bound < _IMPOSSIBLE_BOUND for bound in bounds):
+        if min(bounds) < 0 or max(bounds) >= _IMPOSSIBLE_BOUND:
             raise Fault.IMPOSSIBLE_DIMENSION()
-        shape = tuple(bound + 1 for bound in bounds)
+        shape = tuple([bound + 1 for bound in bounds])
         count, unused = prod(shape), self._unused[suffix]
         # The machine keeps a word for each dimension, a zero and the count before the elements.
         size = word_aligned(4 * (len(shape) + 2) + count * _ELEMENT_BYTES[suffix])
@@ -162,7 +162,7 @@ class Arrays:
 
     def _release(self, allocation: _Allocation) -> None:
         suffix, shape, elements = allocation.array
-        self._store.zero(range(allocation.descriptor, allocation.descriptor + SIZES))
+        self._cells[allocation.descriptor + RANK] = self._cells[allocation.descriptor + COUNT] = 0
         self._spare_descriptors[suffix, len(shape)].append(allocation.descriptor)
         if suffix == "$":
             self._strings.empty(elements)

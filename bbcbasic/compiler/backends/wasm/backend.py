@@ -102,7 +102,7 @@ def check_engine() -> str:
     from importlib.metadata import version
 
     _, first = Linker([1]).link([Routine([], NO_VALUE, [])], 0)
-    Engine([bytearray(1)], first, [], int).close()
+    Engine([bytearray(1)], first, [], []).close()
     return f"wasmtime {version('wasmtime')}"
 
 

@@ -46,8 +46,8 @@ class CallOuts:
         self._strings = strings
         self._machine = machine
         self.handlers: list[Callable[[], None]] = []
-        self.wanted = partial(cells.integers.__getitem__, CALL_OUT_NUMBER)
-        """Gives the number of the handler that native code is calling."""
+        self.wanted = cells.integers[CALL_OUT_NUMBER:]
+        """Its first item is the number of the handler that native code is calling."""
         self._numbers: dict[object, int] = {}
         self._stubs: dict[tuple[bytes, ...], Routine] = {}
 
@@ -94,7 +94,7 @@ class CallOuts:
         results: Any = self._reals if result is REAL else integers
 
         def handle() -> None:
-            value = function(*unpack(integers, first))
+            value = function(*unpack(integers, first)) if types else function()
             if value is not None:
                 results[_RESULT] = value
             if machine.attention:

@@ -4,9 +4,9 @@ Its Python classes take 12 microseconds a call and 40 milliseconds to import, so
 """
 
 import ctypes
+import threading
 import weakref
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from ctypes import (
     CFUNCTYPE,
     POINTER,
@@ -93,11 +93,11 @@ def _library() -> Any:
 class Engine:
     """One store of code, whose memories are the buffers. `first` is the module that defines those.
 
-    Native code calls out to `handlers[wanted()]`. What that raises stops it, and `enter` raises it again.
+    Native code calls out to `handlers[wanted[0]]`. What that raises stops it, and `enter` raises it again.
     """
 
     def __init__(
-        self, buffers: Sequence[Buffer], first: bytes, handlers: Handlers, wanted: Callable[[], int]
+        self, buffers: Sequence[Buffer], first: bytes, handlers: Handlers, wanted: Sequence[int]
     ) -> None:
         self._api = api = _library()
         self._error: BaseException | None = None
@@ -126,9 +126,24 @@ class Engine:
         self._entering = self._context, byref(self._entry.of), self._slot, c_size_t(1), byref(self._trap)
 
     def instantiate(self, name: str, module: bytes) -> None:
-        # This calls back into Python, where a signal's exception would be lost. A thread handles no signals.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(self._instantiate, name, module).result()
+        """This calls back into Python, where a signal's exception would be lost. So a thread does it."""
+        problems: list[Exception] = []
+        done = threading.Event()
+
+        def work() -> None:
+            try:
+                self._instantiate(name, module)
+            except Exception as problem:
+                problems.append(problem)
+            done.set()
+
+        threading.Thread(target=work, name="bbcrun compiler").start()
+        try:
+            done.wait()
+        finally:
+            done.wait()  # Even after Ctrl-C, the store must not be freed while it is in use.
+        if problems:
+            raise problems[0]
 
     def _instantiate(self, name: str, binary: bytes) -> None:
         api, module, instance, trap = self._api, c_void_p(), (c_uint64 * 2)(), c_void_p()
@@ -156,7 +171,7 @@ class Engine:
         next(self._server)
         raise error
 
-    def _serve(self, handlers: Handlers, wanted: Callable[[], int]) -> Generator[int]:
+    def _serve(self, handlers: Handlers, wanted: Sequence[int]) -> Generator[int]:
         """Gives 0 after each call out, or else a trap.
 
         If an exception ever left a callback, ctypes would hand wasmtime a wild pointer. A function can be
@@ -167,7 +182,7 @@ class Engine:
             try:
                 while True:
                     yield 0
-                    handlers[wanted()]()
+                    handlers[wanted[0]]()
             except GeneratorExit:
                 self._api.wasm_trap_delete(trap)
                 raise
