@@ -136,7 +136,7 @@ class Memory:
 
     def resolve(self, address: int) -> int:
         """The proper address of a byte that may have been named by one of the screen's old ones."""
-        if address < self.size or not self.map.old_screen_end:
+        if not (self.map.old_screen_end and self.size <= address < self.map.screen):
             return address
         offset, size = address - self.map.old_screen_end, self._old_screen_size
         return self.map.screen + offset % size if -size <= offset < size else address

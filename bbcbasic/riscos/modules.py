@@ -124,12 +124,12 @@ def load_module(machine: Machine, tail: str) -> None:
 @table.command("RMEnsure", "<module> <version> [<command>]")
 def ensure_module(machine: Machine, tail: str) -> None:
     """Runs a command, or raises an error, if a module is missing or too old."""
-    parts = re.fullmatch(r"([^ ]+) +([0-9]*\.?[0-9]+)[^ ]* *(.*)", tail)
-    if not parts:
+    parts = re.fullmatch(r"([^ ]+) +(([0-9]*\.?[0-9]+)?[^ ]*) *(.*)", tail)
+    if not parts or not parts[2]:
         raise BadSyntax
-    title, version, command = parts.groups()
+    title, version, number, command = parts.groups()
     skipped = machine.part(SkippedModules)
-    if title.lower() in skipped.titles or _IN_ROM.get(title.lower(), -1) >= float(version):
+    if title.lower() in skipped.titles or _IN_ROM.get(title.lower(), -1) >= float(number or 0):
         return
     if not command and title.lower() in _IN_ROM:
         raise BasicError(0x10F, f"Module {title} too old")

@@ -151,6 +151,10 @@ def test_the_systems_modules_need_no_file_but_a_programs_own_do():
         basic.execute("*RMLoad Mine")
 
 
+def test_a_version_that_is_no_number_is_zero():
+    assert Session().execute("*RMEnsure BASIC any Echo no\n*RMEnsure Mine any Echo yes") == "yes\n"
+
+
 @pytest.mark.parametrize("length", range(0, 100, 7))
 def test_a_damaged_module_is_skipped_like_any_other(length):
     put({"m,ffa": module()[:length] + b"\xff" * 9})

@@ -8,7 +8,7 @@ from bbcbasic.cpu.arm.bus import WORDS, Bus, CodeChanged
 from bbcbasic.cpu.arm.cache import Cache
 from bbcbasic.cpu.arm.encoding import WORD
 from bbcbasic.cpu.arm.state import ADDRESS_BITS, C, N, V, Z
-from bbcbasic.cpu.arm.translator import SourceWriter
+from bbcbasic.cpu.arm.translator import TICKS_BETWEEN_PAUSES, SourceWriter
 from bbcbasic.cpu.interface import Caller
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
@@ -100,7 +100,7 @@ class Arm2:
                 pc = run(pc, state)
             except CodeChanged as change:
                 pc = change.resume
-            if self.ticks:
+            if self.ticks and (self.ticks > TICKS_BETWEEN_PAUSES or pc < 0 or pc == faults.RETURN_ADDRESS):
                 ticks, self.ticks = self.ticks, 0
                 machine.clock.spend(ticks / _TICKS_A_MICROSECOND)
 

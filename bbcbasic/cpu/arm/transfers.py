@@ -88,6 +88,8 @@ def block_transfer(word: int, address: int, ram_size: int) -> list[str]:
     return [
         *lines,
         f"if watch_end <= a <= {ram_size - size} and ({no_code}): pack{count}(ram, a, {listed})",
+        f"elif (i := a & {PAGE_SIZE - 1}) <= {PAGE_SIZE - size} and (page := written_page(a >> {PAGE_BITS})):"
+        f" pack{count}(page, i, {listed})",
         f"else: store_words(a, ({listed},), {address})",
     ]
 
