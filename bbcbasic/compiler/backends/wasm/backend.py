@@ -72,7 +72,7 @@ class _Generation:
         self._routines = Routines(buffers, strings, call_outs)
         self._linker = Linker([len(buffer) for buffer in buffers])
         _, first = self._linker.link([write_region(self._routines, [], -1)], 0)
-        self.engine = Engine(buffers, first, call_outs.handlers, call_outs.wanted)
+        self.engine = Engine(buffers, first, call_outs.handlers, cells.integers)
         self._next_slot = 1
 
     def add(self, regions: list[list[Block]]) -> dict[Label, int]:

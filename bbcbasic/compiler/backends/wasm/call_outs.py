@@ -46,8 +46,6 @@ class CallOuts:
         self._strings = strings
         self._machine = machine
         self.handlers: list[Callable[[], None]] = []
-        self.wanted = cells.integers[CALL_OUT_NUMBER:]
-        """Its first item is the number of the handler that native code is calling."""
         self._numbers: dict[object, int] = {}
         self._stubs: dict[tuple[bytes, ...], Routine] = {}
 

@@ -26,6 +26,7 @@ from pathlib import Path
 from typing import Any
 
 from bbcbasic.native import Buffer, Label
+from bbcbasic.runtime.storage.cells import CALL_OUT_NUMBER
 
 Handlers = Sequence[Callable[[], None]]
 
@@ -93,15 +94,15 @@ def _library() -> Any:
 class Engine:
     """One store of code, whose memories are the buffers. `first` is the module that defines those.
 
-    Native code calls out to `handlers[wanted[0]]`. What that raises stops it, and `enter` raises it again.
+    Native code calls out to the handler that a cell names. What that raises stops it, and `enter` raises.
     """
 
     def __init__(
-        self, buffers: Sequence[Buffer], first: bytes, handlers: Handlers, wanted: Sequence[int]
+        self, buffers: Sequence[Buffer], first: bytes, handlers: Handlers, cells: Sequence[int]
     ) -> None:
         self._api = api = _library()
         self._error: BaseException | None = None
-        self._server = self._serve(handlers, wanted)
+        self._server = self._serve(handlers, cells)
         next(self._server)
         self._kept: list[object] = [buffers]
         """What wasmtime has the addresses of."""
@@ -171,7 +172,7 @@ class Engine:
         next(self._server)
         raise error
 
-    def _serve(self, handlers: Handlers, wanted: Sequence[int]) -> Generator[int]:
+    def _serve(self, handlers: Handlers, cells: Sequence[int]) -> Generator[int]:
         """Gives 0 after each call out, or else a trap.
 
         If an exception ever left a callback, ctypes would hand wasmtime a wild pointer. A function can be
@@ -182,7 +183,7 @@ class Engine:
             try:
                 while True:
                     yield 0
-                    handlers[wanted[0]]()
+                    handlers[cells[CALL_OUT_NUMBER]]()
             except GeneratorExit:
                 self._api.wasm_trap_delete(trap)
                 raise
