@@ -17,7 +17,7 @@ properties: .venv/ready-for-checks compiled
 # What Wine needs is downloaded to WINDOWS, once.
 WINDOWS ?= .venv/windows
 WINDOWS_TESTS ?= tests/machine/filing tests/riscos/files tests/frontends tests/cli tests/test_session.py \
-  tests/tools/test_bbctool.py
+  tests/tools/test_bbctool.py tests/compiler/backends
 test-windows: .venv/created
 	@tests/under_wine.sh $(WINDOWS) -m pytest -q -p no:cacheprovider $(WINDOWS_TESTS)
 

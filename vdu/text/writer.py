@@ -226,7 +226,7 @@ class TextWriter:
 
     def _distance(self, step: Direction) -> int:
         """How many such steps the cursor is from the home corner."""
-        column, row = self._cell(0, 0)
+        column, row = self._cell(0, 0) if self._movement.flags & 6 else self.window[:2]
         return (self.column - column) * step[0] + (self.row - row) * step[1]
 
     def _cell(self, pos: int, vpos: int) -> tuple[int, int]:
