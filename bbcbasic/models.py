@@ -30,8 +30,10 @@ def _risc_os(machine: Machine) -> OperatingSystem:
 def _arm(machine: Machine) -> Cpu:
     from bbcbasic.cpu.arm import assembler, hints, processor
 
+    arm = processor.Arm2(machine)
     return Cpu(
-        call=processor.Arm2(machine).call,
+        call=arm.call,
+        compare=arm.compare,
         read_statement=assembler.read_assembly,
         alignment=4,
         listing=assembler.listing,

@@ -45,10 +45,10 @@ class Display:
 
     @property
     def cursor(self) -> tuple[int, int] | None:
-        """The text cursor's column and row on the screen, unless it is hidden."""
+        """The blinking cursor's column and row, unless it is hidden: the copy cursor's, if there is one."""
         screen = self._screen()
         is_shown = screen.cursor.lines and not screen.at_graphics_cursor
-        return (screen.text.column, screen.text.row) if is_shown else None
+        return screen.text.copy_cursor or (screen.text.column, screen.text.row) if is_shown else None
 
     def set_flash_period(self, phase: int, fiftieths: int) -> None:
         self.flash_periods[phase] = fiftieths
@@ -71,10 +71,11 @@ class Display:
         screen, pixels = self._screen(), self._memory.shown_pixels()
         for row, lines in self._hidden_rows(centiseconds).items():
             pixels[row * CELL_HEIGHT : (row + 1) * CELL_HEIGHT] = lines
-        if cursor and self._cursor_lit(centiseconds):
-            mode, covered = screen.mode, screen.cursor.lines
-            top, left = screen.text.row * mode.cell_height, screen.text.column * CELL_WIDTH
-            pixels[top + covered.start : top + covered.stop, left : left + CELL_WIDTH] ^= mode.format.white
+        if cursor and (blinking := self.cursor):
+            if screen.text.copy_cursor:  # The text cursor is then a steady block.
+                self._invert(pixels, screen.text.column, screen.text.row, range(screen.mode.cell_height))
+            if self._cursor_lit(centiseconds):
+                self._invert(pixels, *blinking, screen.cursor.lines)
         return self._coloured(pixels, centiseconds)
 
     def cells(self, centiseconds: int = 0) -> CharacterGrid:
@@ -101,6 +102,10 @@ class Display:
         image = fromarray(self._memory.shown_pixels())
         image.putpalette([level for colour in self._palette.phase(0) for level in colour])
         return image
+
+    def _invert(self, pixels: Pixels, column: int, row: int, lines: range) -> None:
+        top, left = row * self.mode.cell_height, column * CELL_WIDTH
+        pixels[top + lines.start : top + lines.stop, left : left + CELL_WIDTH] ^= self.mode.format.white
 
     def _coloured(self, pixels: Pixels, centiseconds: int) -> Picture:
         return self.mode.format.picture(pixels, self._palette_words(self.flash_phase(centiseconds)))

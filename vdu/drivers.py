@@ -27,6 +27,7 @@ from vdu.stream import Handlers, Stream
 from vdu.text.font import Font
 
 _SHADOW = 128
+_CURSOR_KEYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _NO_HOOKS = Hooks()
 
 
@@ -105,7 +106,7 @@ class Vdu(Stream):
         """The bits of OS_Byte 117."""
         text = self._context.text
         bits = text.paged << 2 | text.windowed << 3 | self.memory.shadow << 4
-        return bits | self.at_graphics_cursor << 5 | (not self.enabled) << 7
+        return bits | self.at_graphics_cursor << 5 | self.is_editing << 6 | (not self.enabled) << 7
 
     def variables(self) -> dict[int, int]:
         """The windows, cursors and colours, by their numbers in OS_ReadVduVariables."""
@@ -138,9 +139,27 @@ class Vdu(Stream):
         return self._context.at_graphics_cursor
 
     def character(self) -> int:
-        """The code of the character at the text cursor, or 0 if there is none."""
+        """The code of the character at the copy cursor or else the text cursor, or 0 if there is none."""
         self._context.raster.load()
         return self._context.text.character()
+
+    def edit(self, key: str) -> int | None:
+        """Copy-key editing. `left`, `right`, `up` and `down` move the copy cursor; `copy` reads there."""
+        text = self._context.text
+        self._writes += 1
+        if key == "copy":
+            self._context.raster.load()
+            if not self.at_graphics_cursor and (character := text.copy()):
+                return character
+            self._hooks.bell()
+        elif not (self.at_graphics_cursor or self.awaited):
+            text.move_copy_cursor(_CURSOR_KEYS[key])
+        return None
+
+    @property
+    def is_editing(self) -> bool:
+        """Whether the copy cursor has left the text cursor."""
+        return self._context.text.copy_cursor is not None
 
     def start_page(self) -> None:
         """Tell paged mode that the user has seen what is on the screen."""

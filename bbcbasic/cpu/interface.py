@@ -1,6 +1,6 @@
 """Cpu, which is all that BASIC knows of a processor and its assembler, and the nodes that one reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -76,6 +76,8 @@ class Cpu(NamedTuple):
     """The lines that OPT 1 shows for an address, the code stored there, and its source."""
     hint: Callable[[bytes, int, int], str]
     """The likely cause of an error, from the tokenised line, the offset in it, and the error's number."""
+    compare: Callable[[int, Sequence[int]], bool] | None = None
+    """For an OS that sorts: runs a routine with these registers, and says whether its flags mean "less"."""
 
 
 def cpu_of(machine: Machine) -> Cpu:

@@ -18,13 +18,17 @@ class MouseKeywords:
 
     @command("MOUSE ON")
     def on(self, shape: int = 1) -> None:
-        self._machine.mouse.pointer = shape & 0x7F
+        self._machine.mouse.select_pointer(shape)
 
     @command("MOUSE OFF")
     def off(self) -> None:
-        self._machine.mouse.pointer = 0
+        self._machine.mouse.select_pointer(0)
 
-    @command("MOUSE TO", "POINT TO")
+    @command("POINT TO")
+    def point_to(self, x: int, y: int) -> None:
+        self._machine.mouse.place_pointer(x, y)
+
+    @command("MOUSE TO")
     def to(self, x: int, y: int) -> None:
         self._machine.mouse.place(x, y)
 

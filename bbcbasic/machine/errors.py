@@ -7,6 +7,8 @@ class OsFault(NumberedErrors):
     NO_THEN = 0xDC, "There is no THEN"
     STRING_CONDITION = 0xDC, "Expression is a string"
     TOO_MANY_PARAMETERS = 0xDC, "Too many parameters"
+    BAD_TIME_STRING = 0, "Bad time string"
+    BAD_TIME_VALUES = 0, "Bad time values"
     BAD_KEY = 0xFB, "Key number must be in the range 0-15"
     BAD_STRING = 0xFD, "String not recognised"
     BAD_COMMAND = 0xFE, "Command not recognised"
@@ -30,8 +32,12 @@ class OsFault(NumberedErrors):
     UNKNOWN_SWI_NAME = 0x1E6, "SWI name not known"
     BAD_PARAMETERS = 0x1EA, "Parameters not recognised"
     ARGUMENT_REPEATED = 0x1EB, "Argument repeated"
+    UNKNOWN_SYSTEM_INFORMATION = 0x1EC, "Unknown OS_ReadSysInfo call"
+    DATE_TOO_LONG = 0x2C1, "Buffer overflow"
     BAD_TIME_FIELD = 0x2C2, "Unknown '%' field"
+    BAD_SOUND_PARAMETER = 0x20000, "Sound command parameters not recognised"
     BAD_SOUND_CHANNEL = 0x20001, "Channel number must be in the range 1-8"
+    BAD_STEREO_POSITION = 0x20002, "Stereo position must be in the range -127 to +127"
     BAD_SOUND_VOICE = 0x20005, "Sound voice must be in the range 0-32"
 
 
@@ -40,6 +46,14 @@ class BadSyntax(BasicError):
 
     def __init__(self, form: str = "") -> None:
         super().__init__(0xDC, f"Syntax: {form}" if form else "Syntax")
+
+
+class ErrorInMemory(BasicError):
+    """An error that is already laid out in a block, which a SWI's X form then gives."""
+
+    def __init__(self, number: int, message: str, address: int) -> None:
+        super().__init__(number, message)
+        self.address = address
 
 
 def unsupported(call: str, hint: str = "") -> BasicError:

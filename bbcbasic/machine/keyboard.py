@@ -15,6 +15,8 @@ BUFFER_SIZE = 255
 RETURN = 13
 ESCAPE = 27
 _CAPS_LOCK_OFF, _LOWER_CASE = 0x10, 0x20
+_COPY_KEYS = ("copy", "left", "right", "down", "up")
+_NEXT_IS_PLAIN = -256  # a 0 that a program put in the buffer
 _SHORTEST_PRESS = 4 * TICK  # a host may report a quick tap's two halves together
 _SHIFT_NUMBERS = (keys.SHIFT, keys.KEY_NUMBERS["leftshift"], keys.KEY_NUMBERS["rightshift"])
 
@@ -37,6 +39,8 @@ class Keyboard:
         """The machine's own Caps Lock makes capitals, and not only the host's."""
         self._host_caps_flipped = False
         self.function_keys = [""] * 16
+        self.edit: Callable[[str], int | None] = lambda key: None
+        """Copy-key editing: it is given Copy or a cursor key by name, and gives any character copied."""
         self._clock = clock
         self._settings = settings
         self._read_exec = read_exec
@@ -165,7 +169,7 @@ class Keyboard:
         """Put a byte in the buffer, as *FX 138 does; from &80 it means a function or cursor key."""
         if len(self._buffer) >= BUFFER_SIZE:
             return False
-        self._buffer.append(-code if code >= 0x80 else code)
+        self._buffer.append(-code if code >= 0x80 else code or _NEXT_IS_PLAIN)
         return True
 
     def count_waiting(self) -> int:
@@ -186,10 +190,26 @@ class Keyboard:
         self._on_escape()
 
     def is_escape(self, code: int) -> bool:
-        """Whether typing this now means Escape."""
+        """Whether typing this now means Escape, and so is no character."""
         settings = self._settings
-        disabled = settings[Setting.ESCAPE_IS_A_KEY] or settings[Setting.ESCAPE_AND_BREAK] & 1
-        return code == settings[Setting.ESCAPE_CHARACTER] and not disabled
+        return code == settings[Setting.ESCAPE_CHARACTER] and not settings[Setting.ESCAPE_IS_A_KEY]
+
+    def press_escape(self) -> bool:
+        """Says whether it had any effect: *FX 200 drops it."""
+        is_heeded = not self._settings[Setting.ESCAPE_AND_BREAK] & 1
+        if is_heeded:
+            self.signal_escape()
+        return is_heeded
+
+    @property
+    def expansion_left(self) -> int:
+        """How much of a function key's text is still to be read."""
+        return len(self._expansion)
+
+    def cut_expansion(self, length: int) -> None:
+        """Keep no more than its last `length` characters."""
+        while len(self._expansion) > length:
+            self._expansion.popleft()
 
     def auto_repeat(self) -> None:
         if self._repeating is None or (now := self._clock.now()) < self._repeat_due:
@@ -247,8 +267,8 @@ class Keyboard:
             is_locked = not self._settings[Setting.KEYBOARD_STATUS] & _CAPS_LOCK_OFF
             code = code & ~_LOWER_CASE if is_locked else code ^ _LOWER_CASE * self._host_caps_flipped
         if self.is_escape(code):
-            self._stream.clear()
-            self.signal_escape()
+            if self.press_escape():
+                self._stream.clear()
         elif self._stream:
             self._stream.append(code)
         elif not self._settings[Setting.KEYBOARD_DISABLED]:
@@ -264,8 +284,11 @@ class Keyboard:
         if self._expansion:
             return self._expansion.popleft()
         self.auto_repeat()
-        if self._buffer:
-            return self._buffer.popleft()
+        while self._buffer:
+            if (code := self._buffer.popleft()) != _NEXT_IS_PLAIN:
+                return code
+            if self._buffer:
+                return abs(self._buffer.popleft()) & 0xFF
         return self._next_to_be_typed(timed, script)
 
     def _type_ahead(self) -> None:
@@ -275,16 +298,17 @@ class Keyboard:
 
     def _next_to_be_typed(self, timed: bool, script: ScriptPlayer | None) -> int | None:
         self._clock.note_poll()
-        if script is not None:
-            code = script.next_key(timed=timed)
-        else:
-            item = self._stream.popleft() if self._stream else None
-            self.pasting = isinstance(item, str)
-            code = ord(item) if isinstance(item, str) else item
-        if code is not None and self.is_escape(code):
-            self.signal_escape()
-            return None
-        return code
+        while True:
+            if script is not None:
+                code = script.next_key(timed=timed)
+            else:
+                item = self._stream.popleft() if self._stream else None
+                self.pasting = isinstance(item, str)
+                code = ord(item) if isinstance(item, str) else item
+            if code is None or not self.is_escape(code):
+                return code
+            if self.press_escape():
+                return None
 
     def _interpret(self, code: int) -> int | None:
         """The character that a special key gives, under *FX 4 and *FX 221 to 228."""
@@ -294,7 +318,7 @@ class Keyboard:
         if row < 4 and column >= 11:  # Copy and the cursor keys
             cursor_keys = self._settings[Setting.CURSOR_KEYS]
             if cursor_keys == 0:
-                return None
+                return self.edit(_COPY_KEYS[column - 11])
             if cursor_keys == 1:
                 return 135 + column - 11
         base = self._settings[Setting.CODES_FROM_80 + row if row < 4 else Setting.CODES_FROM_C0 + row - 4]

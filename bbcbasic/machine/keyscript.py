@@ -36,7 +36,7 @@ class ScriptedKeys(Protocol):
 
     def is_escape(self, code: int) -> bool: ...
 
-    def signal_escape(self) -> None: ...
+    def press_escape(self) -> bool: ...
 
 
 class ScriptPlayer:
@@ -96,7 +96,7 @@ class ScriptPlayer:
             raise Quit
         if step.action is Action.KEY and self._keyboard.is_escape(step.number):
             self._steps.popleft()
-            self._keyboard.signal_escape()
+            self._keyboard.press_escape()
         self.start_any_wait()
 
 

@@ -112,6 +112,7 @@ class Machine:
         self.vdu: Vdu
         self.memory: Memory
         self.vdu, self.memory = model.screen_and_memory(self, hooks, screen_buffer, memory)
+        self.keyboard.edit = self.vdu.edit
         self.output: OutputStreams = OutputStreams(self.vdu.write, self.clock, self.settings)
 
     # Parts that are made on first use

@@ -7,6 +7,7 @@ from bbcbasic.machine.keyboard import Keyboard
 
 SELECT, MENU, ADJUST = 4, 2, 1
 _BUTTON_KEYS = {SELECT: "select", MENU: "menu", ADJUST: "adjust"}
+_LAST_SHAPE = 4
 _ANYWHERE = (-32768, -32768, 32767, 32767)
 
 
@@ -18,6 +19,9 @@ class Mouse:
         self.y = 0
         self.pointer = 0
         """The pointer's shape; 0 while the program has not turned it on."""
+        self.unlinked = False
+        """Bit 7 of the pointer's setting: it does not follow the mouse."""
+        self._pointer_place: tuple[int, int] | None = None
         self.moved_by_program = False
         """Set by MOUSE TO, for a front end that can move the host's pointer to follow; it clears this."""
         self._keyboard = keyboard
@@ -28,6 +32,8 @@ class Mouse:
 
     def move(self, x: int, y: int) -> None:
         left, bottom, right, top = self._bounds
+        if not self.unlinked:
+            self._pointer_place = None
         self.x = max(left, min(x, right))
         self.y = max(bottom, min(y, top))
 
@@ -56,6 +62,21 @@ class Mouse:
         self.move(*self._on_screen(x, y))
         self.moved_by_program = True
 
+    def select_pointer(self, setting: int) -> int:
+        """OS_Byte 106, which gives the old setting. A shape that does not exist changes nothing."""
+        old = self.pointer | self.unlinked << 7
+        if setting & 0x7F <= _LAST_SHAPE:
+            self.pointer, self.unlinked = setting & 0x7F, bool(setting & 0x80)
+        return old
+
+    def place_pointer(self, x: int, y: int) -> None:
+        """POINT TO. The place is only kept: the pointer that is seen is the host's."""
+        self._pointer_place = self._on_screen(x, y)
+
+    def read_pointer(self) -> tuple[int, int]:
+        (x, y), (origin_x, origin_y) = self._pointer_place or (self.x, self.y), self._origin()
+        return x - origin_x, y - origin_y
+
     def confine(self, left: int, bottom: int, right: int, top: int) -> None:
         (left, bottom), (right, top) = self._on_screen(left, bottom), self._on_screen(right, top)
         if left <= right and bottom <= top:
@@ -64,7 +85,7 @@ class Mouse:
 
     def reset(self) -> None:
         """A change of mode turns the pointer off and frees it."""
-        self.pointer = 0
+        self.select_pointer(0)
         self._bounds = _ANYWHERE
 
     def _on_screen(self, x: int, y: int) -> tuple[int, int]:

@@ -93,11 +93,9 @@ class Commands:
         first = last = arguments.line_number()
         if arguments.take(b","):
             last = arguments.line_number()
-        wanted = b""
-        if arguments.take(TOKEN["IF"]):
-            wanted = arguments.rest
-        else:
+        if not arguments.take(TOKEN["IF"]):
             arguments.end()
+        wanted = arguments.rest  # The machine looks even for a colon and what follows it.
         lines = self._program.between(first or 0, HIGHEST_LINE_NUMBER if last is None else last)
         self._print(_listing(lines, self.list_options, wanted))
 

@@ -14,6 +14,9 @@ from vdu import codes
 _BELL, _LEFT, _RIGHT, _RUB_OUT, _NEWLINE = b"\x07", b"\x08", b"\x09", b"\x7f", b"\n\r"
 _USUAL_MOVEMENT = bytes([codes.MISCELLANEOUS, codes.MOVEMENT]) + bytes(8)
 _UNSHOWABLE = re.compile("[^ -~\x80-\xff]")
+# The cursor keys edit the line until Page Up or Page Down, which are Shift with Up and Down, starts copying.
+_COPY_CURSOR_KEYS = {"pageup": "up", "pagedown": "down"}
+_KEYS_WHILE_COPYING = {"end": "copy", **{name: name for name in ("left", "right", "up", "down")}}
 _NEXT_WORD = re.compile(r"\W*\w*")
 
 
@@ -85,6 +88,9 @@ class LineEditor:
                 return False
             if len(key) == 1 and self._machine.keyboard.pasting and key not in "\x08\x7f":
                 self._insert(key)
+            elif key in _COPY_CURSOR_KEYS or (self._machine.vdu.is_editing and key in _KEYS_WHILE_COPYING):
+                if copied := self._machine.vdu.edit((_COPY_CURSOR_KEYS | _KEYS_WHILE_COPYING)[key]):
+                    self._insert(chr(copied))
             elif key in self._actions:
                 self._actions[key]()
             elif len(key) == 1 and key >= " ":

@@ -1,6 +1,7 @@
 """Five-byte times, which count centiseconds from 1900, as text."""
 
 import re
+from calendar import isleap
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -19,6 +20,10 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+_YEARS = range(1900, 2249)
+_MONTH_PATTERN = "|".join(name[:3] for name in _MONTHS)
+_DATE_PATTERN = rf"..., *(?P<day>[0-9]{{1,2}})[ -](?P<month>(?ai:{_MONTH_PATTERN}))[ -](?P<year>[0-9]{{4}})"
+_TIME_PATTERN = "(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{1,2}):(?P<second>[0-9]{1,2})"
 
 
 def to_datetime(centiseconds: int) -> datetime:
@@ -27,6 +32,31 @@ def to_datetime(centiseconds: int) -> datetime:
 
 def from_datetime(moment: datetime) -> int:
     return (moment - _EPOCH) // _CENTISECOND & FIVE_BYTES
+
+
+def from_ordinals(*ordinals: int) -> int:
+    """From the year down to the centisecond. Any that is out of its range carries over."""
+    year, month, day, hour, minute, second, centisecond = ordinals
+    if month == 13:  # The machine takes the mark at the end of its table of months for this one's start.
+        return from_ordinals(year, 1, day + isleap(year), *ordinals[3:]) + 0xF000_0000 & FIVE_BYTES
+    year += (month - 1) // 12
+    if year not in _YEARS:
+        raise OsFault.BAD_TIME_VALUES(f"The years run from {_YEARS[0]} to {_YEARS[-1]}.")
+    days = (datetime(year, (month - 1) % 12 + 1, 1) - _EPOCH).days + day - 1
+    return (((days * 24 + hour) * 60 + minute) * 60 + second) * 100 + centisecond & FIVE_BYTES
+
+
+def read_ordinals(text: str, *, time: bool, date: bool) -> list[int]:
+    """From the centisecond up to the year, of `12:30:00`, `Tue, 14-Mar-1995`, or date.time."""
+    parts = [_DATE_PATTERN] * date + [_TIME_PATTERN] * time
+    if not parts or not (found := re.match(r" *\. *".join(parts), text.lstrip(" "))):
+        raise OsFault.BAD_TIME_STRING()
+    fields = found.groupdict()
+    ordinals = [0 if time else -1, *(int(fields.get(name, -1)) for name in ("second", "minute", "hour"))]
+    if not date:
+        return [*ordinals, -1, -1, -1]
+    month = [name[:3] for name in _MONTHS].index(fields["month"].title()) + 1
+    return [*ordinals, int(fields["day"]), month, int(fields["year"])]
 
 
 def weekday(moment: datetime) -> int:

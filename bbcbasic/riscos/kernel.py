@@ -2,14 +2,14 @@
 
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.machine.calls import Registers
-from bbcbasic.machine.errors import unsupported
+from bbcbasic.machine.errors import ErrorInMemory, unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import ERROR_BLOCK
 from bbcbasic.riscos.modules import SkippedModules
 from bbcbasic.riscos.shell.command_line import CommandLine
 from bbcbasic.riscos.shell.gstrans import read_angled
 from bbcbasic.riscos.shell.variables import SystemVariables
-from bbcbasic.riscos.swi_names import SWI_NAMES, WRITE_I, X_BIT
+from bbcbasic.riscos.swi_names import CHUNKS, SWI_NAMES, WRITE_I, X_BIT
 from bbcbasic.values.integers import wrap
 
 _WHY_LACKING = {
@@ -18,6 +18,8 @@ _WHY_LACKING = {
     "Font": "bbcrun has the system font only.",
     "Socket": "Programs cannot reach the network.",
 }
+# The modules that are here, and whose every SWI is named, by their SWIs' prefix.
+_MODULE_TITLES = {name: name for name in ("ColourTrans", "Draw", "Hourglass", "MessageTrans")}
 
 
 class Kernel:
@@ -48,7 +50,7 @@ class Kernel:
             memory = self._machine.memory
             memory.write_word(ERROR_BLOCK, error.number)
             memory.write(ERROR_BLOCK + 4, error.message.encode("latin-1", "replace")[:251] + b"\0")
-            r[0] = ERROR_BLOCK
+            r[0] = error.address if isinstance(error, ErrorInMemory) else ERROR_BLOCK
             registers.overflow = True
         if max(r) > 0x7FFF_FFFF or min(r) < -0x8000_0000:
             r[:10] = map(wrap, r[:10])
@@ -59,4 +61,6 @@ def _not_provided(machine: Machine, number: int) -> BasicError:
         return unsupported(f"SWI {name}", "It belongs to a module, and bbcrun cannot run a module's code.")
     if name := SWI_NAMES.get(number):
         return unsupported(f"SWI {name}", _WHY_LACKING.get(name.split("_")[0], ""))
+    if module := _MODULE_TITLES.get(CHUNKS.get(number & ~63, "")):
+        return BasicError(0x110, f"SWI value out of range for module {module}")
     return BasicError(0x1E6, f"SWI &{number:X} not known")

@@ -141,6 +141,13 @@ def ensure_module(machine: Machine, tail: str) -> None:
         skipped.titles.add(title.lower())
 
 
+def module_number(title: str) -> int:
+    """Its place in the ROM."""
+    if title.lower() not in _IN_ROM:
+        raise BasicError(0x102, f"Module {title} not found")
+    return list(_IN_ROM).index(title.lower())
+
+
 @table.command("RMKill", "<module>")
 @table.command("RMReInit", "<module>")
 @table.command("RMFaster", "<module>")

@@ -10,11 +10,13 @@ from bbcbasic.riscos.calls import (
     help,
     housekeeping,
     keyboard,
+    messages,
     mouse,
     settings,
+    sorting,
     sound,
+    territory,
     time,
-    utilities,
     variables,
 )
 from bbcbasic.riscos.files import (
@@ -38,7 +40,7 @@ from bbcbasic.riscos.tables import Table
 _MODULES = (
     *(housekeeping, modules, obey),
     *(arguments, characters, conversions, environment, heaps, help, keyboard, mouse, settings, sound, time),
-    *(utilities, variables),
+    *(messages, sorting, territory, variables),
     *(catalogue, commands, copying, fs_control, os_file, running, swis, viewing),
     *(screen_calls, colours, colour_models, colour_tables, draw, screen_variables, sprite_calls),
 )

@@ -1,6 +1,10 @@
 """The names and numbers of RISC OS 3's common SWIs, including those that bbcrun lacks."""
 
+from contextlib import suppress
+
+from bbcbasic.errors import BasicError
 from bbcbasic.machine.errors import OsFault
+from bbcbasic.riscos.numbers import read_unsigned
 
 X_BIT = 0x20000
 WRITE_I = 0x100
@@ -109,19 +113,31 @@ SWI_NUMBERS = {
     if name != "-"
 }
 SWI_NAMES = {number: name for name, number in SWI_NUMBERS.items()}
+CHUNKS = {first: module for module, first in _RUNS if module != "OS"}
+"""The prefix of each module's 64 numbers, by the first of them."""
 
 
 def swi_number(name: str, of_modules: dict[str, int] | None = None) -> int:
     """The number of a SWI, by its exact name with or without an X."""
-    for numbers in SWI_NUMBERS, of_modules or {}:
-        if name in numbers:
-            return numbers[name]
-        if name.startswith("X") and name[1:] in numbers:
-            return numbers[name[1:]] | X_BIT
+    for plain, x_bit in (name, 0), (name.removeprefix("X"), X_BIT):
+        if plain in SWI_NUMBERS:
+            return SWI_NUMBERS[plain] | x_bit
+        if number := (of_modules or {}).get(plain) or _by_offset(plain):
+            return number | x_bit
     spellings = {known.lower(): known for known in SWI_NUMBERS}
     if meant := spellings.get(name.lower().removeprefix("x")):
         raise OsFault.UNKNOWN_SWI_NAME(f"SWI names are case-sensitive: this one is {meant}.")
     raise OsFault.UNKNOWN_SWI_NAME(f"bbcrun has no SWI called {name!r}.")
+
+
+def _by_offset(name: str) -> int | None:
+    """A module's SWI may also be named by its offset, as Hourglass_1."""
+    module, _, offset = name.partition("_")
+    with suppress(BasicError):
+        number, end = read_unsigned(offset)
+        if end == len(offset) and number < 64:
+            return next((first + number for first, prefix in CHUNKS.items() if prefix == module), None)
+    return None
 
 
 def swi_name(number: int) -> str:
@@ -131,4 +147,6 @@ def swi_name(number: int) -> str:
     if WRITE_I <= plain < WRITE_I + 256:
         code = plain - WRITE_I
         return prefix + "OS_WriteI+" + (f'"{chr(code)}"' if 32 <= code < 127 else str(code))
+    if plain not in SWI_NAMES and plain & ~63 in CHUNKS:
+        return f"{prefix}{CHUNKS[plain & ~63]}_{plain & 63}"
     return prefix + SWI_NAMES.get(plain, "OS_Undefined" if plain < WRITE_I else "User")

@@ -17,7 +17,10 @@ WORKS = {
     "CLEAR puts LOMEM back": ("l%=LOMEM:L%=l%:LOMEM=l%+400:CLEAR:PRINT ;LOMEM-L%", "0"),
     "END= takes whole pages": ("END=&20001:PRINT ;~HIMEM", "21000"),
     "END= takes what there is": ("H%=HIMEM:END=&20000:END=&8000000:PRINT ;HIMEM-H%", "0"),
-    "POINT TO moves the pointer": ('POINT TO 100,200:MOUSE x,y,b:PRINT ;x;" ";y', "100 200"),
+    "POINT TO moves only the pointer": (
+        'DIM b% 7:?b%=6:POINT TO 100,200:SYS "OS_Word",21,b%:MOUSE x,y,b:PRINT ;x;" ";b%?1;" ";b%?3',
+        "0 100 200",
+    ),
     "MOUSE stores from last to first": ('MOUSE TO 100,200:MOUSE x,y,y:PRINT ;x;" ";y', "100 200"),
     "TRACE FN traces calls": ("TRACE FN:PROCa:END\nDEF PROCa:ENDPROC", "[PROCa] "),
     "MOD wraps the squares of integers": ("DIM a%(1):a%()=65536,3:PRINT ;MOD(a%())", "3"),

@@ -173,13 +173,44 @@ def test_escape_interrupts_and_drops_what_was_typed():
     assert rig.keys_waiting() == []
 
 
-@pytest.mark.parametrize("command", ["FX 229,1", "FX 200,1", "FX 220,0"])
+@pytest.mark.parametrize("command", ["FX 229,1", "FX 220,0"])
 def test_escape_can_be_made_a_key(command):
     rig = Rig()
     rig.oscli(command)
     rig.keyboard.strike("escape")
     rig.attend()
     assert rig.keys_waiting() == [27]
+
+
+def test_fx_200_drops_escape_from_every_source():
+    rig = Rig()
+    rig.oscli("FX 200,1")
+    rig.keyboard.strike("escape")
+    rig.sys("OS_Byte", 153, 0, 27)
+    rig.keyboard.paste("a\x1bb")
+    assert rig.keys_waiting() == [97, 98]
+    rig.keyboard.use_script("{escape}c")
+    assert rig.read_key() == 99
+    assert not rig.keyboard.escape_pending
+
+
+def test_fx_216_cancels_a_function_key():
+    rig = Rig()
+    rig.star("Key 1 abc", "FX 138,0,129")
+    assert rig.read_key() == 97
+    rig.oscli("FX 216")
+    assert rig.keys_waiting() == []
+
+
+def test_copy_reads_on_past_the_end_of_a_row_and_follows_a_scroll():
+    rig = Rig(keys="{up}{up}{left}{copy}{copy}{copy}{copy}{copy}{copy}{return}")
+    rig.write(bytes([28, 0, 3, 3, 0]) + b"abcdefghijkl")
+    assert rig.read_line() == "defghi"
+    assert not rig.vdu.is_editing
+
+
+def test_copy_gives_nothing_until_a_cursor_key_is_pressed():
+    assert Rig(keys="{copy}x").read_key() == ord("x")
 
 
 def test_a_program_can_acknowledge_escape_itself():

@@ -168,7 +168,14 @@ def test_a_plucked_voice_keeps_its_pitch_and_fades():
     with fails("Sound voice must be in the range 0-32"):
         studio.voice(1, "Kazoo")
     with fails("Channel number must be in the range 1-8"):
-        studio.stereo(9, 0)
+        studio.voice(9, "StringLib-Pluck")
+
+
+def test_tuning_moves_the_pitch():
+    studio = Studio()
+    studio.rig.oscli("Tuning -4096")
+    studio.sound(1, -15, 89, 10)
+    assert studio.finish().hertz(0, 0.5) == 220
 
 
 def test_beats_count_round_the_bar_and_schedule_notes():

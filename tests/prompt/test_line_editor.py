@@ -56,6 +56,11 @@ def screen(*script, **options):
     return "\n".join("".join(map(chr, row)).rstrip() for row in cells).rstrip().split("\n")
 
 
+def test_page_up_starts_copying_from_the_screen():
+    keys = ["PRINT 6*7\r", "PRINT 1+", "pageup", "left", "end", "end", "\r"]
+    assert screen(*keys) == [">PRINT 6*7", "        42", ">PRINT 1+42", "        43", ">"]
+
+
 def test_moving_inserting_and_deleting():
     keys = ["RINT 1+x", "left", "delete", "23", "backspace", "home", "P", "end", "0\r"]
     assert screen(*keys) == [">PRINT 1+20", "        21", ">"]

@@ -35,4 +35,4 @@ def test_the_table_of_modes_is_true():
                 assert (mode.width, mode.height, mode.columns, mode.rows) == (width, height, columns, rows)
                 assert (2**mode.x_shift, 2**mode.y_shift) == (across, up)
                 assert mode.format.highest_colour == min(colours, 64) - 1
-    assert listed == MODES.keys() - {23}
+    assert listed == MODES.keys()

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from vdu.colour.settings import ColourSettings
+from vdu.colour.inks import make_ink
+from vdu.colour.settings import BACKGROUND, FOREGROUND, ColourSettings
 from vdu.graphics.canvas import Rectangle
 from vdu.graphics.plotter import Plotter
 from vdu.text.cursor import Direction, Movement, reverse
@@ -76,8 +77,14 @@ class GraphicsWriter:
         if self.size == _NATURAL_SIZE:
             canvas.stamp(ink, glyph, x, y)
         elif visible := self._cell().overlap(canvas.window):
-            columns = (8 * np.arange(visible.left - x, visible.right - x + 1) + 7) // self.size[0]
+            # The machine scales stored pixels, of which a wide pixel has two, and is a row out in a pattern.
+            copies, colour = canvas.raster.mode.copies, self._colours.graphics_colour(FOREGROUND)
+            across = copies * np.arange(visible.left - x, visible.right - x + 1)
+            columns = (8 * across + 7) // (copies * self.size[0])
             rows = 8 * np.arange(y - visible.top, y - visible.bottom + 1) // self.size[1]
+            if not isinstance(colour, int):
+                action, other = self._colours.actions[FOREGROUND], self._colours.graphics_colour(BACKGROUND)
+                ink = make_ink(action, np.roll(colour, -1, axis=0), other, canvas.raster.mode)
             canvas.stamp(ink, glyph.take(rows, 0).take(columns, 1), visible.left, visible.top)
 
     def _move(self, step: Direction, count: int) -> None:

@@ -42,8 +42,6 @@ class Pen(NamedTuple):
 
 
 class _Stroke(NamedTuple):
-    """An edge that has some length."""
-
     start: Point
     end: Point
     draws: bool
@@ -82,9 +80,10 @@ def thickened(path: Path, pen: Pen) -> Path:
 
 
 def _outlines(subpath: list[Element], pen: Pen) -> Path:
-    strokes = [_Stroke(start, end, step.draws) for step, start, end in edges(subpath) if start != end]
+    strokes = [_Stroke(start, end, step.draws) for step, start, end in edges(subpath)]
+    strokes = [stroke for stroke in strokes if stroke.start != stroke.end or not stroke.draws]
     if not strokes:
-        if len(subpath) > 1 and pen.start.shape is pen.end.shape is CapShape.ROUND:
+        if pen.start.shape is pen.end.shape is CapShape.ROUND:
             yield from _circle(subpath[0].points[0], pen.thickness)
         return
     is_loop = subpath[-1].step.closes
@@ -96,13 +95,13 @@ def _outlines(subpath: list[Element], pen: Pen) -> Path:
         along = _from(start, end)
         side = _side(along, pen.thickness)
         if not (previous and previous.draws):
-            yield from _cap(start, _reverse(along), _reverse(side), pen.start, pen.thickness)
+            yield from _cap(start, _reverse(side), pen.start, pen.thickness)
         corners = end, _add(end, side), _add(start, side), start, _from(side, start), _from(side, end)
         yield from _polygon((0, 0), *corners)
         if following and following.draws:
             yield from _join(end, along, _from(end, following.end), pen)
         else:
-            yield from _cap(end, along, side, pen.end, pen.thickness)
+            yield from _cap(end, side, pen.end, pen.thickness)
 
 
 def _join(corner: Point, into: Point, onward: Point, pen: Pen) -> Path:
@@ -120,16 +119,19 @@ def _join(corner: Point, into: Point, onward: Point, pen: Pen) -> Path:
     return _polygon(corner, (0, 0), first, second)
 
 
-def _cap(end: Point, outwards: Point, left: Point, cap: Cap, thickness: int) -> Path:
+def _cap(end: Point, left: Point, cap: Cap, thickness: int) -> Path:
+    """`left` is the line's side, looking out of its end."""
+    right = x, y = _reverse(left)
     match cap.shape:
         case CapShape.ROUND:
             return _circle(end, thickness)
         case CapShape.SQUARE:
-            out, right = (left[1], -left[0]), _reverse(left)
+            out = _turn_left(right)
             return _polygon(end, (0, 0), right, _add(right, out), _add(left, out), left)
         case CapShape.TRIANGLE:
-            left = _scale(_turn_left(outwards), thickness * cap.width >> 8)
-            return _polygon(end, (0, 0), _reverse(left), _scale(outwards, thickness * cap.length >> 8), left)
+            barb = x * cap.width >> 7, y * cap.width >> 7
+            tip = _turn_left((x * cap.length >> 7, y * cap.length >> 7))
+            return _polygon(end, (0, 0), right, barb, tip, _reverse(barb), left)
     return ()
 
 

@@ -56,7 +56,7 @@ class ScreenMemory:
         self._layout = memory_layout(mode.format.bits, mode.copies)
         self.bank_bytes: int = mode.bank_bytes
         self.drawn_number = self.shown_number = 0
-        """As OS_Byte 112 and 113 set them: 0 is the mode's own bank."""
+        """As OS_Byte 112 and 113 set them, or 0 until they have."""
         self._drawn_index = self._shown_index = int(shadow)
         self._start: int = 0
         self._shown_slip = 0
@@ -86,14 +86,16 @@ class ScreenMemory:
         """OS_Byte 112."""
         if number * self.bank_bytes <= MEMORY_SIZE:
             self._settle()
-            self.drawn_number, self._drawn_index = number, number - 1 if number else int(self.shadow)
+            self.drawn_number = number or 1 + self.shadow
+            self._drawn_index = self.drawn_number - 1
             self._drawn.move_to(self._bank(self._drawn_index))
 
     def show(self, number: int) -> None:
         """OS_Byte 113."""
         if number * self.bank_bytes <= MEMORY_SIZE:
             self._changes += 1
-            self.shown_number, self._shown_index = number, number - 1 if number else int(self.shadow)
+            self.shown_number = number or 1 + self.shadow
+            self._shown_index = self.shown_number - 1
             self._bank(self._shown_index)
 
     # Where the screen starts

@@ -83,14 +83,13 @@ _FAMILIES = (
     (360, 480, 2, 2, {47: 8}),
     (320, 480, 2, 1, {48: 4, 49: 8}),
 )
-_NEEDS_MONO_MONITOR = 23
 _ODDITIES: tuple[tuple[tuple[int, ...], dict[str, Any]], ...] = (
     ((0,), {"wide_patterns": True}),
     ((2, 4, 5, 10), {"copies": 2}),
     ((3, 6, 7, 11, 14, 17), {"cell_height": 10, "spare_lines": 6}),
     ((3, 6), {"striped": True, "format": PixelFormat(2, highest_colour=1)}),
     ((7,), {"teletext": True, "spare_lines": 6 + 256}),  # Room for a second picture, to flash.
-    ((_NEEDS_MONO_MONITOR,), {"cell_height": 16}),
+    ((23,), {"cell_height": 16}),
 )
 
 MODES = {
@@ -113,5 +112,5 @@ def custom_mode(width: int, height: int, format: PixelFormat) -> Mode:
 
 
 def selectable_mode(number: int) -> Mode:
-    """The mode that asking for `number` gives: MODE 0 stands in for any that cannot be shown."""
-    return MODES[0] if number == _NEEDS_MONO_MONITOR else MODES.get(number, MODES[0])
+    """The mode that asking for `number` gives: MODE 0 stands in for any that does not exist."""
+    return MODES.get(number, MODES[0])

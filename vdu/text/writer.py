@@ -30,6 +30,8 @@ class TextWriter:
         self.paged = False
         self.newline_pending = False
         """A character has been put in the last column, and the cursor is still on it."""
+        self.copy_cursor: tuple[int, int] | None = None
+        """The column and row that Copy reads, from the first cursor key until the next VDU 13."""
         self.start_page()
         self.restore_window()
 
@@ -53,7 +55,21 @@ class TextWriter:
         return self._distance(self._movement.onward)
 
     def character(self) -> int:
-        return self._surface.read(self.column, self.row)
+        return self._surface.read(*self.copy_cursor or (self.column, self.row))
+
+    # Copy-key editing
+
+    def move_copy_cursor(self, step: Direction) -> None:
+        """It goes on from the end of a row to the next, and from the window's last cell to its first."""
+        (column, row), (left, top, right, bottom) = self.copy_cursor or (self.column, self.row), self.window
+        rows_on, column = divmod(column - left + step[0], right - left + 1)
+        self.copy_cursor = left + column, top + (row - top + rows_on + step[1]) % (bottom - top + 1)
+
+    def copy(self) -> int:
+        """The character at the copy cursor, which then moves on; or 0."""
+        if character := self.copy_cursor and self.character():
+            self.move_copy_cursor(self._movement.along)
+        return character or 0
 
     # Characters
 
@@ -105,7 +121,7 @@ class TextWriter:
         self._change_row(reverse(self._movement.onward))
 
     def start_of_row(self) -> None:
-        self.newline_pending = False
+        self.newline_pending, self.copy_cursor = False, None
         self._go_to_edge(reverse(self._movement.along))
 
     def home(self) -> None:
@@ -179,7 +195,8 @@ class TextWriter:
     # Steps in any direction
 
     def _newline(self) -> None:
-        self.start_of_row()
+        self.newline_pending = False
+        self._go_to_edge(reverse(self._movement.along))
         self.down()
 
     def _step(self, step: Direction) -> bool:
@@ -201,6 +218,8 @@ class TextWriter:
             return
         if self._movement.scrolls:
             self._scroll(reverse(step))
+            if self.copy_cursor:  # It stays with the text that it is on.
+                self.move_copy_cursor(reverse(step))
         else:
             self._go_to_edge(reverse(step))
 

@@ -67,6 +67,22 @@ class Arm2:
 
     def run(self, address: int, registers: Sequence[int]) -> int:
         """Run a routine, given R0 to R13, and give its R0. With V set on return, that points at an error."""
+        state = self._enter(address, registers)
+        if state[V]:
+            memory = self._machine.memory
+            raise BasicError(
+                memory.read_word(state[0]),
+                memory.read_string_start(state[0] + 4, 255, b"\0"),
+                hint="The machine code returned with the V flag set, so R0 was taken to point at an error.",
+            )
+        return wrap(state[0])
+
+    def compare(self, address: int, registers: Sequence[int]) -> bool:
+        """Run a routine as `run` does, and say whether it ends with the flags for LT."""
+        state = self._enter(address, registers)
+        return state[N] >> 31 != state[V]
+
+    def _enter(self, address: int, registers: Sequence[int]) -> list[int]:
         if address > ADDRESS_BITS and self._machine.memory.room(address):
             raise faults.out_of_reach(address)
         state = [*(value & WORD for value in registers), faults.RETURN_ADDRESS, 0, 1, 1, 0]
@@ -77,14 +93,7 @@ class Arm2:
             self._bus.flush()
             if self._machine.keyboard.escape_pending:
                 self._machine.attention = True
-        if state[V]:
-            memory = self._machine.memory
-            raise BasicError(
-                memory.read_word(state[0]),
-                memory.read_string_start(state[0] + 4, 255, b"\0"),
-                hint="The machine code returned with the V flag set, so R0 was taken to point at an error.",
-            )
-        return wrap(state[0])
+        return state
 
     def _run(self, pc: int, state: list[int]) -> None:
         machine, cache, regions = self._machine, self._cache, self._cache.regions

@@ -51,6 +51,9 @@ class Channel:
         self.last_given = 0
         self.tone: Tone | None = None
         self.voice = 0
+        self.attached = 0
+        """The voice that a program is told of. At first channel 1 has voice 1, but sounds as voice 0."""
+        self.detuning = 1.0
         self.stereo = 0
         self.phase = 0.0
 

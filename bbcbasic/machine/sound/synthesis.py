@@ -43,7 +43,7 @@ def mix(channels: Sequence[Channel], first: int, last: int, speed: float, volume
         if number == NOISE_CHANNEL:
             wave = _noise(channel, np.array([pitch for pitch, _ in steps])[index], first_channel_hertz)
         else:
-            hertz = np.array([frequency(pitch) for pitch, _ in steps])[index]
+            hertz = np.array([frequency(pitch) for pitch, _ in steps])[index] * channel.detuning
             if number == 1:
                 first_channel_hertz = hertz
             wave = _voice(channel.voice, _cycles(channel, hertz), (moments - channel.tone.struck) / 1e6)

@@ -23,6 +23,7 @@ _LONGEST_TAIL = 200 * TICK  # how long a note may go on, after its time, at the 
 _RECORDING_LAG = 25 * TICK
 _WITH_THE_LAST = -1
 _LAST_SLOT = 32
+USUAL_TUNING = 0x6AB0
 
 
 class SoundSystem:
@@ -35,6 +36,8 @@ class SoundSystem:
         wait_until: Callable[[int], None],
     ) -> None:
         self.channels = [Channel() for _ in range(CHANNELS)]
+        self.channels[1].attached = 1
+        self.tuning = USUAL_TUNING
         self.bar = Bar(clock)
         self.enabled = True
         self.channel_count = 1
@@ -148,24 +151,32 @@ class SoundSystem:
         if isinstance(voice, str):
             names = [name.lower() for name in VOICES]
             voice = names.index(voice.lower()) + 1 if voice.lower() in names else -1
-        if self.may_lack_voices and (
-            (isinstance(asked, str) and voice < 0) or len(VOICES) < voice <= _LAST_SLOT
+        if len(VOICES) < voice <= _LAST_SLOT or (
+            self.may_lack_voices and isinstance(asked, str) and voice < 0
         ):
             if asked not in self._lacking_voices:
                 self._lacking_voices.add(asked)
                 self._host().notice(f"The voice {asked} is not here, so {VOICES[0]} stands in for it")
-            voice = 1
-        if not 0 <= voice <= len(VOICES):
+            voice = max(voice, 1)
+        if not 0 <= voice <= _LAST_SLOT:
             raise OsFault.BAD_SOUND_VOICE(f"The voices are {', '.join(VOICES)}.")
         self._advance()
-        self.channel(channel).voice = voice
+        self.channel(channel).attached = voice
+        self.channel(channel).voice = voice if voice <= len(VOICES) else 1
         self._for_archimedes = True
 
     def set_stereo(self, channel: int, position: int) -> None:
-        """From -127, the left, to 127. Any other position changes nothing."""
+        """From -127, the left, to 127. Any other position, or a missing channel, changes nothing."""
         self._advance()
-        if -127 <= position <= 127:
-            self.channel(channel).stereo = position
+        if -127 <= position <= 127 and 1 <= channel < CHANNELS:
+            self.channels[channel].stereo = position
+
+    def set_tuning(self, tuning: int) -> None:
+        """In 4096ths of an octave. 0 changes nothing."""
+        self._advance()
+        self.tuning = tuning & 0xFFFF or self.tuning
+        for channel in self.channels:
+            channel.detuning = pow(2.0, (self.tuning - USUAL_TUNING) / 0x1000)
 
     def set_tempo(self, tempo: int) -> None:
         self._advance()

@@ -4,9 +4,10 @@ import re
 
 from bbcbasic.machine import reading
 from bbcbasic.machine.calls import Registers
+from bbcbasic.machine.errors import OsFault, unsupported
 from bbcbasic.machine.keyboard import ESCAPE
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import LARGEST_MEMORY
+from bbcbasic.machine.memory import LARGEST_MEMORY, LONGEST_STRING
 from bbcbasic.riscos.calls.results import print_line
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.tables import Table
@@ -14,6 +15,8 @@ from bbcbasic.riscos.tables import Table
 table = Table()
 
 _HARD_SPACE = "\x1f"
+_PIECE_TO_WRAP = re.compile(r"(\t[\0-\x0c\x0e-\x1e ]*)?(\r|[\x1f!-\xff]*)")
+_DEEPEST_TOKEN = 32
 
 
 @table.swi("OS_WriteC")
@@ -40,22 +43,49 @@ def new_line(machine: Machine, registers: Registers) -> None:
 
 @table.swi("OS_PrettyPrint")
 def pretty_print(machine: Machine, registers: Registers) -> None:
-    print_wrapped(machine, machine.memory.read_string(registers.r[0], b"\0", LARGEST_MEMORY))
+    text, dictionary, special = registers.r[:3]
+    print_wrapped(machine, _expand_tokens(machine, text, dictionary, special))
+
+
+def _expand_tokens(machine: Machine, address: int, dictionary: int, special: int, depth: int = 0) -> str:
+    """A string in which 27,0 stands for the special one, and 27,n for the dictionary's nth."""
+    memory = machine.memory
+    if depth > _DEEPEST_TOKEN:
+        raise OsFault.TOO_COMPLEX()
+    text, added = "", 0
+    while True:
+        machine.check_in()
+        plain = memory.read_string(address, b"\0\x1b", LARGEST_MEMORY)
+        text, address = text + plain, address + len(plain) + 2
+        if not memory.read_byte(address - 2):
+            return text
+        token = memory.read_byte(address - 1)
+        if token and not dictionary:
+            raise unsupported("RISC OS's own dictionary")
+        entry = dictionary if token else special
+        for _ in range(token - 1):
+            entry += memory.read_byte(entry)  # its length, or 0 at the dictionary's end
+        if entry and (not token or memory.read_byte(entry)):
+            piece = _expand_tokens(machine, entry + bool(token), dictionary, special, depth + 1)
+            text, added = text + piece, added + len(piece)
+        if added > LONGEST_STRING:
+            raise OsFault.BUFFER_OVERFLOW()
 
 
 def print_wrapped(machine: Machine, text: str) -> None:
     """Break lines between words. Code 13 starts a line, 9 is a tab and 31 a space that never breaks."""
-    width, column, gap = machine.vdu.text_width, machine.vdu.pos, ""
-    for found in re.finditer(r"\r|[^ \r]+", text):
+    width, column, gap = machine.vdu.text_width, machine.vdu.pos, 0
+    for found in _PIECE_TO_WRAP.finditer(text):
         machine.check_in()
-        word = found[0]
-        if word == "\r" or (column and column + len(gap + word) >= width):
+        tabs, word = found[1] or "", found[2]
+        if tabs:  # Each space after a tab shortens it.
+            gap = max(9 * tabs.count("\t") - len(tabs) - column % 8, 1)
+        if word == "\r" or ((word or tabs) and column + gap + len(word) >= width):
             print_line(machine)
-            column, gap = 0, ""
-        if word != "\r":
-            shown = (" " * column + gap + word).expandtabs()[column:].replace(_HARD_SPACE, " ")
-            machine.write(shown.encode("latin-1"))
-            column, gap = column + len(shown), " "
+            column = gap = 0
+        if word != "\r" and (word or tabs):
+            machine.write(b" " * gap + word.replace(_HARD_SPACE, " ").encode("latin-1"))
+            column, gap = column + gap + len(word), 1
 
 
 @table.command("Echo", "[<text>]")

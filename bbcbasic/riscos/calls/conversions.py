@@ -1,4 +1,4 @@
-"""Numbers to text and back, and SWI names."""
+"""Numbers to text and back, SWI names, and checksums."""
 
 from collections.abc import Callable
 
@@ -54,9 +54,9 @@ def read_unsigned(machine: Machine, registers: Registers) -> None:
     text = machine.memory.read_string_start(r[1], 256)
     base = r[0] & 0xFF
     value, end = numbers.read_unsigned(text, 0, base if 2 <= base <= 36 else 10)
-    if (r[0] & _STRICT_END and text[end : end + 1] > " ") or (r[0] & _BYTE_ONLY and value > 255):
+    if r[0] & _STRICT_END and text[end : end + 1] > " ":
         raise OsFault.BAD_NUMBER()
-    if r[0] & _UP_TO_R2 and value > r[2] & 0xFFFF_FFFF:
+    if (r[0] & _BYTE_ONLY and value > 255) or (r[0] & _UP_TO_R2 and value > r[2] & 0xFFFF_FFFF):
         raise OsFault.NUMBER_TOO_BIG()
     r[1] += end
     r[2] = value
@@ -74,3 +74,15 @@ def swi_number_to_string(machine: Machine, registers: Registers) -> None:
     name = swi_name(r[0])
     fill_buffer(machine, r[1], r[2], name)
     r[2] = len(name) + 1
+
+
+@table.swi("OS_CRC")
+def checksum(machine: Machine, registers: Registers) -> None:
+    """CRC-16/ARC, going on from R0, of every R3th byte from R1 up to R2."""
+    crc, start, end, step = registers.r[:4]
+    for address in range(start, end, step or 1):
+        crc ^= machine.memory.read_byte(address)
+        for _ in range(8):
+            crc = crc >> 1 & 0x7FFF_FFFF ^ 0xA001 * (crc & 1)
+        machine.check_in()
+    registers.r[0] = crc

@@ -2,9 +2,9 @@
 
 from bbcbasic.errors import BasicError, Exit
 from bbcbasic.machine.calls import Registers
-from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
+from bbcbasic.machine.errors import BadSyntax, ErrorInMemory, OsFault, unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import ENVIRONMENT
+from bbcbasic.machine.memory import ENVIRONMENT, MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.calls.results import LINE_ENDS
 from bbcbasic.riscos.calls.time import write_five_bytes
 from bbcbasic.riscos.numbers import read_unsigned
@@ -19,7 +19,7 @@ _COMMAND_LINE = ENVIRONMENT + 8
 LONGEST_COMMAND_LINE = 4000
 _ABEX = int.from_bytes(b"ABEX", "little")  # marks OS_Exit's R2 as a return code
 _PAGE_SIZE = 4096
-_SCREEN_AREA, _SPRITE_AREA = 2, 3
+_MODULE_AREA, _SCREEN_AREA, _SPRITE_AREA = 1, 2, 3
 _FIRST_MODE, _MULTISCAN_MONITOR = 12, 1
 
 
@@ -52,7 +52,8 @@ def quit_command(machine: Machine, tail: str) -> None:
 @table.swi("OS_GenerateError")
 def generate_error(machine: Machine, registers: Registers) -> None:
     block = registers.r[0]
-    raise BasicError(machine.memory.read_word(block), machine.memory.read_string_start(block + 4, 251, b"\0"))
+    message = machine.memory.read_string_start(block + 4, 251, b"\0")
+    raise ErrorInMemory(machine.memory.read_word(block), message, block)
 
 
 @table.command("Error", "[<number>] <text>")
@@ -68,7 +69,6 @@ def error_command(machine: Machine, tail: str) -> None:
 
 
 @table.command("Configure", "<option> <value>")
-@table.command("TV", "[<shift> [[,]<interlace>]]")
 @table.command("Cache", "On|Off")
 @table.command("Ignore", "[<character>]")
 def tune_the_hardware(machine: Machine, tail: str) -> None:
@@ -88,11 +88,6 @@ def in_task_window(machine: Machine, registers: Registers) -> None:
     registers.r[0] = 0
 
 
-@table.swi("Territory_Number")
-def territory(machine: Machine, registers: Registers) -> None:
-    registers.r[0] = 1  # the UK
-
-
 @table.swi("OS_ReadMemMapInfo")
 def read_memory_map(machine: Machine, registers: Registers) -> None:
     registers.r[:2] = _PAGE_SIZE, (machine.memory.size + ADDRESS_SPACE // 2) // _PAGE_SIZE
@@ -104,6 +99,8 @@ def read_dynamic_area(machine: Machine, registers: Registers) -> None:
     if r[0] == -1:
         size = machine.memory.size - machine.memory.map.application
         r[:3] = machine.memory.map.application, size, size
+    elif r[0] & 0x7F == _MODULE_AREA:
+        r[:3] = MODULE_AREA, MODULE_AREA_SIZE, MODULE_AREA_SIZE
     elif r[0] & 0x7F == _SCREEN_AREA:
         r[:3] = machine.memory.map.screen, ADDRESS_SPACE // 2, ADDRESS_SPACE // 2
     elif r[0] & 0x7F == _SPRITE_AREA:
@@ -121,14 +118,16 @@ def read_system_information(machine: Machine, registers: Registers) -> None:
         r[0] = ADDRESS_SPACE // 2
     elif r[0] == 1:
         r[:3] = _FIRST_MODE, _MULTISCAN_MONITOR, 0
-    else:
+    elif r[0] in range(6):
         raise unsupported(f"OS_ReadSysInfo {r[0]}")
+    else:
+        raise OsFault.UNKNOWN_SYSTEM_INFORMATION()
 
 
 @table.swi("OS_ChangeDynamicArea")
 def change_dynamic_area(machine: Machine, registers: Registers) -> None:
     """Programs ask for room for more screen banks or sprites, but each is already at its largest."""
-    if registers.r[0] not in (_SCREEN_AREA, _SPRITE_AREA):
+    if registers.r[0] not in (_MODULE_AREA, _SCREEN_AREA, _SPRITE_AREA):
         raise unsupported(f"Dynamic area {registers.r[0]}")
     registers.r[1] = 0
 

@@ -6,12 +6,15 @@ from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.heap import MAGIC, Heap, HeapFault
+from bbcbasic.riscos.modules import module_number
 from bbcbasic.riscos.tables import Table
 
 table = Table()
 
 _HEAPS_INDEXED = 256
-_HEAP_REASONS = {5: 1, 6: 2, 7: 3, 13: 4}  # OS_Module's, as OS_Heap numbers them
+_CLAIM, _FREE = 2, 3
+_FIND_MODULE = 18
+_HEAP_REASONS = {5: 1, 6: _CLAIM, 7: _FREE, 13: 4}  # OS_Module's, as OS_Heap numbers them
 
 
 @table.swi("OS_Heap")
@@ -23,13 +26,44 @@ def heap_call(machine: Machine, registers: Registers) -> None:
 @table.swi("OS_Module")
 def module_call(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    if r[0] not in _HEAP_REASONS:
+    if r[0] in _HEAP_REASONS:
+        _act_on_module_area(machine, _HEAP_REASONS[r[0]], r)
+    elif r[0] == _FIND_MODULE:  # It has no code or workspace to point at.
+        r[1:6] = module_number(machine.memory.read_string(r[1])), 0, 0, 0, 0
+    else:
         raise unsupported(f"OS_Module {r[0]}", "bbcrun has no modules, only the memory for them.")
+
+
+def claim(machine: Machine, size: int) -> int:
+    """The address of a new block in the module area, for the OS's own use."""
+    r = [0, 0, 0, size]
+    _act_on_module_area(machine, _CLAIM, r)
+    return r[2]
+
+
+def release(machine: Machine, address: int) -> None:
+    _act_on_module_area(machine, _FREE, [0, 0, address])
+
+
+def constant(machine: Machine, data: bytes) -> int:
+    """The address of some bytes, and a zero after them, that the real machine has in its ROM."""
+    addresses = machine.part(_constants)
+    if data not in addresses:
+        addresses[data] = claim(machine, len(data) + 1)
+        machine.memory.write(addresses[data], data + b"\0")
+    return addresses[data]
+
+
+def _constants(machine: Machine) -> dict[bytes, int]:
+    return {}
+
+
+def _act_on_module_area(machine: Machine, reason: int, r: list[int]) -> None:
     heap = _heap_at(machine, MODULE_AREA)
     if machine.memory.read_word(MODULE_AREA) != MAGIC:
         heap.initialise(MODULE_AREA_SIZE)
     try:
-        _act(heap, _HEAP_REASONS[r[0]], r)
+        _act(heap, reason, r)
     except BasicError as error:
         if error.args == HeapFault.FULL.value:
             raise HeapFault.MODULE_AREA_FULL() from None

@@ -95,6 +95,15 @@ def clear_function_keys(machine: Machine, registers: Registers) -> None:
         machine.part(SystemVariables).unset(f"Key${number}")
 
 
+@table.os_byte(216)
+def function_key_text_left(machine: Machine, registers: Registers) -> None:
+    """Writing 0 cancels it."""
+    r, old = registers.r, min(machine.keyboard.expansion_left, 0xFF)
+    if (new := (old & r[2] ^ r[1]) & 0xFF) < old:
+        machine.keyboard.cut_expansion(new)
+    r[1:3] = old, 0
+
+
 @table.os_byte(15)
 def flush_buffers(machine: Machine, registers: Registers) -> None:
     machine.keyboard.flush()
@@ -141,7 +150,7 @@ def insert(machine: Machine, registers: Registers) -> None:
     registers.carry = False
     if r[1] & 0xFF == _KEYBOARD_BUFFER:
         if r[0] & 0xFF == 153 and keyboard.is_escape(r[2] & 0xFF):
-            keyboard.signal_escape()
+            keyboard.press_escape()
         else:
             registers.carry = not keyboard.insert(r[2] & 0xFF)
 

@@ -2,10 +2,11 @@
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
-from bbcbasic.machine.errors import OsFault, unsupported
+from bbcbasic.machine.errors import OsFault
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.settings import FIRST_SETTING, Setting
 from bbcbasic.riscos.calls.help import VERSION
+from bbcbasic.riscos.calls.territory import LATIN_1, UK
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.screen.mode_selectors import WIMP_MODE_SYNTAX, select_mode
 from bbcbasic.riscos.tables import Table
@@ -13,6 +14,7 @@ from bbcbasic.riscos.tables import Table
 table = Table()
 
 _SHADOW = 114
+_SELECT_FILING_SYSTEM = 18
 
 # These calls set a variable outright, and return its old value.
 _SETTERS = {
@@ -41,10 +43,9 @@ def call_os_byte(machine: Machine, registers: Registers) -> None:
 
 @table.swi("OS_Word")
 def call_os_word(machine: Machine, registers: Registers) -> None:
-    number = registers.r[0] & 0xFF
-    if number not in machine.calls.os_words:
-        raise unsupported(f"OS_Word {number}")
-    machine.calls.os_words[number](machine, registers)
+    """As on RISC OS, a number that nothing claims does nothing."""
+    if call := machine.calls.os_words.get(registers.r[0] & 0xFF):
+        call(machine, registers)
 
 
 @table.command("FX", "<number> [[,]<r1> [[,]<r2>]]")
@@ -60,6 +61,12 @@ def fx(machine: Machine, tail: str) -> None:
 def shadow(machine: Machine, tail: str) -> None:
     """Makes later modes use the second screen bank, or with 1 the first again."""
     call_os_byte(machine, Registers([_SHADOW, *read_numbers(tail, 0, 1)]))
+
+
+@table.command("TV", "[<shift> [[,]<interlace>]]")
+def tv(machine: Machine, tail: str) -> None:
+    """Is accepted, but there is no picture to move."""
+    adjust_picture(machine, Registers([0, *read_numbers(tail, 0, 2)]))
 
 
 @table.command("WimpMode", WIMP_MODE_SYNTAX)
@@ -98,18 +105,51 @@ def read_high_water_mark(machine: Machine, registers: Registers) -> None:
     registers.r[1:3] = 0, machine.memory.map.application >> 8
 
 
-@table.os_byte(7, 8, 13, 14, 17, 118, 123, 137, 140, 147, 149, 151, 154, 155, 156, 162)
+@table.os_byte(7, 8, 13, 14, 17, 118, 123, 137, 140, 147, 149, 151, 154, 155, 156)
 def set_missing_hardware(machine: Machine, registers: Registers) -> None:
-    """Baud rates, events, lights, the cassette, the I/O pages and CMOS memory: nothing is there to change."""
+    """Baud rates, events, lights, the cassette and the I/O pages: nothing is there to change."""
 
 
-@table.os_byte(146, 148, 150, 161)
+@table.os_byte(146, 148, 150)
 def read_missing_hardware(machine: Machine, registers: Registers) -> None:
     registers.r[2] = 0
+
+
+def _cmos(machine: Machine) -> bytearray:
+    return bytearray(256)
+
+
+@table.os_byte(161)
+def read_cmos(machine: Machine, registers: Registers) -> None:
+    registers.r[2] = machine.part(_cmos)[registers.r[1] & 0xFF]
+
+
+@table.os_byte(162)
+def write_cmos(machine: Machine, registers: Registers) -> None:
+    """It configures nothing, and lasts only as long as the machine."""
+    machine.part(_cmos)[registers.r[1] & 0xFF] = registers.r[2] & 0xFF
+
+
+@table.os_byte(143)
+def issue_service_call(machine: Machine, registers: Registers) -> None:
+    """There are no modules to hear it. A claim clears R1, and only the filing system makes one."""
+    if registers.r[1] == _SELECT_FILING_SYSTEM:
+        registers.r[1] = 0
+
+
+def _picture_settings(machine: Machine) -> list[int]:
+    return [0, 1]
+
+
+@table.os_byte(144)
+def adjust_picture(machine: Machine, registers: Registers) -> None:
+    """The shift and the interlace are only kept: there is no monitor to obey them."""
+    r, kept = registers.r, machine.part(_picture_settings)
+    r[1:3], kept[:] = list(kept), (r[1] & 0xFF, r[2] & 1)
 
 
 @table.os_byte(70, 71)
 def read_country_or_alphabet(machine: Machine, registers: Registers) -> None:
     """They are always the UK and Latin-1."""
     r = registers.r
-    r[1] = 101 if r[0] & 0xFF == 71 and not r[1] & 0x80 else 1
+    r[1] = LATIN_1 if r[0] & 0xFF == 71 and not r[1] & 0x80 else UK

@@ -3,9 +3,12 @@
 import struct
 
 from bbcbasic.machine.calls import Registers
-from bbcbasic.machine.errors import BadSyntax, unsupported
+from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.sound.channels import VOICES
+from bbcbasic.machine.sound.notes import CHANNELS
+from bbcbasic.machine.sound.system import USUAL_TUNING
+from bbcbasic.riscos.calls.heaps import constant
 from bbcbasic.riscos.calls.results import print_line
 from bbcbasic.riscos.numbers import read_numbers
 from bbcbasic.riscos.swi_names import SWI_NUMBERS
@@ -59,7 +62,7 @@ def enable(machine: Machine, registers: Registers) -> None:
 @table.swi("Sound_Stereo")
 def stereo(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    old = machine.sound.channel(r[0]).stereo
+    old = machine.sound.channel(r[0]).stereo if 1 <= r[0] < CHANNELS else -128
     machine.sound.set_stereo(r[0], r[1])
     r[1] = old
 
@@ -74,7 +77,7 @@ def volume(machine: Machine, registers: Registers) -> None:
 @table.swi("Sound_AttachVoice")
 def attach_voice(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    old = machine.sound.channel(r[0]).voice
+    old = machine.sound.channel(r[0]).attached
     machine.sound.attach_voice(r[0], r[1])
     r[1] = old
 
@@ -82,6 +85,27 @@ def attach_voice(machine: Machine, registers: Registers) -> None:
 @table.swi("Sound_AttachNamedVoice")
 def attach_named_voice(machine: Machine, registers: Registers) -> None:
     machine.sound.attach_voice(registers.r[0], machine.memory.read_string(registers.r[1]))
+
+
+@table.swi("Sound_InstallVoice")
+def read_voice(machine: Machine, registers: Registers) -> None:
+    """Only its readings: a slot's name, or for slot 0 the first that is free."""
+    r = registers.r
+    if r[0] not in (0, 2):
+        raise unsupported("Installing a voice")
+    r[1] = r[1] or len(VOICES) + 1
+    name = constant(machine, VOICES[r[1] - 1].encode() if 1 <= r[1] <= len(VOICES) else b"")
+    if r[0]:
+        r[2:4] = name, name
+    else:
+        r[0] = name
+
+
+@table.swi("Sound_Tuning")
+def tuning(machine: Machine, registers: Registers) -> None:
+    old = machine.sound.tuning
+    machine.sound.set_tuning(registers.r[0])
+    registers.r[0] = old
 
 
 @table.swi("Sound_QInit")
@@ -145,13 +169,30 @@ def audio_command(machine: Machine, tail: str) -> None:
 @table.command("Volume", "<1 to 127>")
 def volume_command(machine: Machine, tail: str) -> None:
     """Sets the loudness of all channels."""
-    machine.sound.set_volume(*read_numbers(tail, 1, 1))
+    [loudness] = read_numbers(tail, 1, 1)
+    if not 1 <= loudness <= 127:
+        raise OsFault.BAD_SOUND_PARAMETER()
+    machine.sound.set_volume(loudness)
+
+
+@table.command("Tuning", "<change>")
+def tuning_command(machine: Machine, tail: str) -> None:
+    """Moves all pitches, by 4096ths of an octave; 0 restores them."""
+    [change] = read_numbers(tail.removeprefix("+"), 1, 1)
+    if abs(change) >= 0x4000:
+        raise OsFault.BAD_SOUND_PARAMETER()
+    machine.sound.set_tuning(machine.sound.tuning + change if change else USUAL_TUNING)
 
 
 @table.command("Stereo", "<channel> <-127 to 127>")
 def stereo_command(machine: Machine, tail: str) -> None:
     """Places a channel between left and right."""
-    machine.sound.set_stereo(*read_numbers(tail, 2, 2))
+    channel, position = read_numbers(tail, 2, 2)
+    if not 1 <= channel < CHANNELS:
+        raise OsFault.BAD_SOUND_CHANNEL()
+    if abs(position) > 127:
+        raise OsFault.BAD_STEREO_POSITION()
+    machine.sound.set_stereo(channel, position)
 
 
 @table.command("Tempo", "<tempo>")
@@ -174,6 +215,8 @@ def voice_command(machine: Machine, tail: str) -> None:
 def list_voices(machine: Machine, tail: str) -> None:
     """Lists the voices, and the channels that have them."""
     channels = list(enumerate(machine.sound.channels))[1:]
+    print_line(machine, "         Voice      Name")
     for voice, name in enumerate(VOICES, 1):
-        users = "".join(str(number) if channel.voice == voice else " " for number, channel in channels)
+        users = "".join(str(number) if channel.attached == voice else " " for number, channel in channels)
         print_line(machine, f"{users} {voice:3}   {name}")
+    print_line(machine, "^^^^^^^^ Channel allocation map")

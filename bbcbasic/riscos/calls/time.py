@@ -1,7 +1,7 @@
 """The clocks, and dates as text."""
 
 import struct
-from datetime import datetime
+from calendar import monthrange
 
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.clock import FRAME
@@ -10,12 +10,15 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import RESULT_TEXT
 from bbcbasic.machine.settings import Setting
 from bbcbasic.riscos import dates
-from bbcbasic.riscos.calls.results import give_text, print_line
+from bbcbasic.riscos.calls.heaps import constant
+from bbcbasic.riscos.calls.results import print_line
+from bbcbasic.riscos.calls.territory import check_territory
 from bbcbasic.riscos.shell.variables import SystemVariables
 from bbcbasic.riscos.tables import Table
 
 table = Table()
 
+_HOUR = 360_000
 _ORDINALS = struct.Struct("<9i")
 
 
@@ -70,7 +73,7 @@ def set_interval_timer(machine: Machine, registers: Registers) -> None:
 
 @table.os_word(14)
 def read_real_time(machine: Machine, registers: Registers) -> None:
-    """Reason 0 gives text, 1 binary-coded decimal, and 3 five bytes."""
+    """Reason 0 gives text, 1 binary-coded decimal, and 3 five bytes; 2 turns the decimal form into text."""
     block, clock, memory = registers.r[1], machine.clock, machine.memory
     reason = memory.read_byte(block)
     if reason == 0:
@@ -79,6 +82,10 @@ def read_real_time(machine: Machine, registers: Registers) -> None:
         memory.write(
             block, bytes.fromhex(dates.format_date(clock.date + clock.zone, "%YR%MN%DY0%WN%24%MI%SE"))
         )
+    elif reason == 2:
+        year, month, day, _, *time = (10 * (byte >> 4) + (byte & 15) for byte in memory.read(block + 1, 7))
+        moment = dates.from_ordinals(year + (2000 if year < 66 else 1900), month, day, *time, 0)
+        memory.write_string(block, dates.format_date(moment, dates.TIME_STRING), b"\r")
     elif reason == 3:
         write_five_bytes(machine, block, clock.date)
     else:
@@ -102,10 +109,16 @@ def show_time(machine: Machine, tail: str) -> None:
 
 
 def _convert(machine: Machine, r: list[int], first: int, template: str) -> None:
-    """The time's address, the buffer and its size are in three registers from `first`."""
+    """The time's address, the buffer and its size are in registers from `first`, after any territory."""
     zone = machine.clock.zone
     text = dates.format_date(_read_five_bytes(machine, r[first]) + zone, template, zone)
-    give_text(machine, r, text, first + 1)
+    if first:
+        check_territory(r[0])
+    buffer, size = r[first + 1 : first + 3]
+    machine.memory.write_string(buffer, (text + "\0")[: max(size, 0)], b"")
+    if len(text) >= size:
+        raise OsFault.DATE_TOO_LONG()
+    r[:3] = buffer, buffer + len(text), size - len(text) - 1
 
 
 def _standard_format(machine: Machine) -> str:
@@ -114,7 +127,7 @@ def _standard_format(machine: Machine) -> str:
 
 @table.swi("OS_ConvertDateAndTime")
 def convert(machine: Machine, registers: Registers) -> None:
-    _convert(machine, registers.r, 0, machine.memory.read_string(registers.r[3], b"\0\r"))
+    _convert(machine, registers.r, 0, machine.memory.read_string(registers.r[3], b"\0"))
 
 
 @table.swi("OS_ConvertStandardDateAndTime")
@@ -124,7 +137,7 @@ def convert_standard(machine: Machine, registers: Registers) -> None:
 
 @table.swi("Territory_ConvertDateAndTime")
 def territory_convert(machine: Machine, registers: Registers) -> None:
-    _convert(machine, registers.r, 1, machine.memory.read_string(registers.r[4], b"\0\r"))
+    _convert(machine, registers.r, 1, machine.memory.read_string(registers.r[4], b"\0"))
 
 
 @table.swi("Territory_ConvertStandardDateAndTime")
@@ -144,6 +157,7 @@ def territory_convert_time(machine: Machine, registers: Registers) -> None:
 
 @table.swi("Territory_ConvertTimeToOrdinals")
 def time_to_ordinals(machine: Machine, registers: Registers) -> None:
+    check_territory(registers.r[0])
     _write_ordinals(machine, registers.r, machine.clock.zone)
 
 
@@ -162,12 +176,34 @@ def _write_ordinals(machine: Machine, r: list[int], zone: int) -> None:
 @table.swi("Territory_ConvertOrdinalsToTime")
 def ordinals_to_time(machine: Machine, registers: Registers) -> None:
     r = registers.r
-    hundredths, second, minute, hour, day, month, year = struct.unpack("<7i", machine.memory.read(r[2], 28))
-    try:
-        moment = datetime(year, month, day, hour, minute, second)
-    except ValueError as error:
-        raise OsFault.BAD_PARAMETERS(f"That is no date: {error}.") from None
-    write_five_bytes(machine, r[1], dates.from_datetime(moment) + hundredths - machine.clock.zone)
+    check_territory(r[0])
+    ordinals = struct.unpack("<7i", machine.memory.read(r[2], 28))
+    write_five_bytes(machine, r[1], dates.from_ordinals(*reversed(ordinals)) - machine.clock.zone)
+
+
+@table.swi("Territory_ConvertTimeStringToOrdinals")
+def text_to_ordinals(machine: Machine, registers: Registers) -> None:
+    """R1 has bit 0 for a time and bit 1 for a date. What the text lacks is -1."""
+    r = registers.r
+    check_territory(r[0])
+    ordinals = dates.read_ordinals(machine.memory.read_string(r[2]), time=bool(r[1] & 1), date=bool(r[1] & 2))
+    machine.memory.write(r[3], struct.pack("<7i", *ordinals))
+
+
+@table.swi("Territory_ReadCalendarInformation")
+def read_calendar(machine: Machine, registers: Registers) -> None:
+    """The working week, the months in a year, the days in this month, and the longest text of each field."""
+    r = registers.r
+    check_territory(r[0])
+    moment = dates.to_datetime(_read_five_bytes(machine, r[1]) + machine.clock.zone)
+    days = monthrange(moment.year, moment.month)[1]
+    machine.memory.write(r[2], struct.pack("<12i", 2, 6, 12, days, 2, 9, 3, 2, 2, 9, 3, 3))
+
+
+@table.swi("Territory_ReadTimeZones")
+def read_time_zones(machine: Machine, registers: Registers) -> None:
+    check_territory(registers.r[0])
+    registers.r[:4] = constant(machine, b"GMT"), constant(machine, b"BST"), 0, _HOUR
 
 
 @table.swi("Territory_ReadCurrentTimeZone")

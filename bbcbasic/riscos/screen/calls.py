@@ -165,9 +165,3 @@ def set_screen_start(machine: Machine, registers: Registers) -> None:
             machine.vdu.memory.draw_from(address)
         if which & 2:
             machine.vdu.memory.show_from(address)
-
-
-@table.os_byte(144)
-def adjust_picture(machine: Machine, registers: Registers) -> None:
-    """*TV: there is no monitor on which to move the picture, or to interlace it."""
-    registers.r[1:3] = 0, 1

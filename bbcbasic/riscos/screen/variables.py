@@ -119,9 +119,9 @@ def read_vdu_variables(machine: Machine, registers: Registers) -> None:
 def read_variable_bytes(machine: Machine, registers: Registers) -> None:
     """The windows and the origin, laid out as on a BBC Micro."""
     values = machine.vdu.variables()
-    layout = pack("<4h4B2h", *(values[number] for number in range(128, 138))).ljust(257, b"\0")
-    place = registers.r[1] & 0xFF
-    registers.r[1:3] = layout[place : place + 2]
+    layout = pack("<4h4B2h", *(values[number] for number in range(128, 138))) + b"\0"
+    if (place := registers.r[1] & 0xFF) < 16:
+        registers.r[1:3] = layout[place : place + 2]
 
 
 @table.os_byte(117)

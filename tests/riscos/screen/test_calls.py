@@ -149,7 +149,7 @@ def test_characters_can_be_restored(command, restored):
 def test_modes_can_be_checked_selected_and_asked_about():
     machine = machine_in(9)
     assert not call(machine, "OS_CheckModeValid", 128 + 28).carry
-    assert call(machine, "OS_CheckModeValid", 23).r[:2] == [-1, 0]
+    assert call(machine, "OS_CheckModeValid", 50).r[:2] == [-1, 0]
     assert call(machine, "OS_ReadModeVariable", 99, 1).carry
     assert call(machine, "OS_ReadModeVariable", -1, 13).carry
     call(machine, "OS_ScreenMode", 0, 49)
