@@ -145,7 +145,9 @@ class Run:
             if entry is None:
                 return load_host_file(self._interpreter, name).notes
             if starting.needs_run_command(files, entry):
-                self._commands = starting.commands_to_run(files, entry, _quoted(self._options.arguments))
+                self._commands = starting.commands_to_run(
+                    files, entry, name, _quoted(self._options.arguments)
+                )
                 return []
             files.move_in(entry)
             found = files.loaded(entry)

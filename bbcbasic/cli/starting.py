@@ -39,16 +39,20 @@ def find_program(files: Files, name: str) -> Entry | None:
             return entry
         raise Refusal(f"{name} lies outside the root folder; leave out --root")
     folder, leaf = os.path.split(name)
-    place = _host_place(files, folder) if folder else files.current
+    if not folder:
+        return files.find_program(name)
+    place = _host_place(files, folder)
     return None if place is None else files.find_in(place, leaf)
 
 
-def commands_to_run(files: Files, entry: Entry, arguments: str) -> list[str]:
+def commands_to_run(files: Files, entry: Entry, given: str, arguments: str) -> list[str]:
+    if entry.is_directory and not files.find_in(files.volume.resolve(entry.place), "!Run"):
+        raise Refusal(f"{given} is a folder with no !Run file, so it is not an application")
     name = files.full_name(entry)
     program = files.runnable(name)
     kind = kind_of(files, program)
     if kind is FileKind.CODE_6502:
-        raise FileFault.CODE_6502(entry.name)
+        raise FileFault.CODE_6502(given)
     files.move_in(program)
     run = f'%Run "{name}" {arguments}'.rstrip()
     return [f'%Filer_Boot "{name}"', run] if entry.is_directory else [run]

@@ -27,6 +27,13 @@ class AddressIfKnown(NamedTuple):
 
 
 @node
+class SwiNumber(NamedTuple):
+    """An operand: a SWI's number, given that or its name."""
+
+    swi: Expression
+
+
+@node
 class Encoding(NamedTuple):
     """A function to call as a statement is assembled. Its annotations give the operands' types.
 
@@ -34,7 +41,7 @@ class Encoding(NamedTuple):
     """
 
     function: Callable[..., int | str]
-    operands: tuple["Encoding | Expression | Given | AddressIfKnown | int", ...]
+    operands: tuple["Encoding | Expression | Given | AddressIfKnown | SwiNumber | int", ...]
 
 
 @node

@@ -125,6 +125,7 @@ class Interpreter:
     def _run_with_sequels(self, first: Callable[[], object]) -> None:
         """The last program to end says whether BASIC is left. An error abandons all that was to follow."""
         sequels, leaving = self.machine.sequels, None
+        himem = self.workspace.himem
         sequels.append(first)
         try:
             while sequels:
@@ -132,10 +133,10 @@ class Interpreter:
                     sequels.pop()()
                 except Restarted:
                     sequels.append(lambda: self._dispatcher.run(self.state.labels.of(self._restart())))
-                except Ended:
-                    leaving = None
-                except Exit as ending:
-                    leaving = ending
+                except (Ended, Exit) as ending:
+                    leaving = ending if isinstance(ending, Exit) else None
+                    if sequels:  # the next program is not to go short of what this one set aside
+                        self.workspace.set_himem(himem)
         except BasicError as error:
             self.state.on_error(error)
             raise

@@ -16,6 +16,7 @@ _WHY_LACKING = {
     "Wimp": "This program needs the RISC OS desktop, which bbcrun does not have.",
     "Toolbox": "This program needs the RISC OS desktop, which bbcrun does not have.",
     "Font": "bbcrun has the system font only.",
+    "SharedCLibrary": "This is a compiled C program, and needs a library that bbcrun does not have.",
     "Socket": "Programs cannot reach the network.",
 }
 # The modules that are here, and whose every SWI is named, by their SWIs' prefix.

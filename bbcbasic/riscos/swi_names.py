@@ -104,6 +104,7 @@ _RUNS = {
     ("PDriver", 0x80140): """
         Info SetInfo CheckFeatures PageSize SetPageSize SelectJob CurrentJob FontSWI EndJob AbortJob Reset
         GiveRectangle DrawPage GetRectangle CancelJob ScreenDump""",
+    ("SharedCLibrary", 0x80680): "LibInitAPCS_A LibInitAPCS_R LibInitModule LibInitAPCS_32",
 }
 
 SWI_NUMBERS = {

@@ -39,10 +39,14 @@ ENTRY_POINTS = {
 """CALL and USR at these addresses run no code, but make a SWI."""
 
 
+def _number_of(machine: Machine, swi: Value) -> int:
+    return swi_number(swi, machine.module_swis) if isinstance(swi, str) else dynamic.to_integer(swi)
+
+
 def call_swi(machine: Machine, swi: Value, arguments: Sequence[Value]) -> Registers:
     """Make a call as SYS does: by its name or number, with copies of any strings."""
     if not isinstance(swi, int):
-        swi = swi_number(swi, machine.module_swis) if isinstance(swi, str) else dynamic.to_integer(swi)
+        swi = _number_of(machine, swi)
     if len(arguments) > SYS_REGISTERS:
         raise Fault.TOO_MANY_SYS_INPUTS()
     registers = Registers()
@@ -69,6 +73,9 @@ class System:
             raise unsupported("On a BBC Micro, SYS", "It belongs to RISC OS. Try --machine=archimedes.")
         registers = call_swi(self._machine, swi, arguments)
         _RESULTS.pack_into(self._cells, SYS_RESULTS.start * CELL_BYTES, *registers.r, registers.flags)
+
+    def swi_number(self, swi: Value) -> int:
+        return _number_of(self._machine, swi)
 
     def string_at(self, address: int) -> str:
         """A string result after TO. One with no end in reach is empty."""

@@ -41,7 +41,7 @@ def test_an_application_boots_and_runs_to_its_last_line(bbcrun, words):
 
 
 def test_an_application_is_its_own_root(bbcrun):
-    put({"!A/!Run,feb": b"IfThere $.secret Then Echo seen Else Echo unseen\n", "secret": b""})
+    put({"!A/!Run": b"IfThere $.secret Then Echo seen Else Echo unseen\n", "secret": b""})
     assert bbcrun("--headless", "!A").output == "unseen\n"
     assert bbcrun("--headless", "--root=.", "!A").output == "seen\n"
 
@@ -149,6 +149,24 @@ def test_the_systems_modules_need_no_file_but_a_programs_own_do():
     basic.execute("*RMEnsure SharedCLibrary 3.7 RMLoad System:Modules.CLib\n*RMEnsure SharedCLibrary 3.7")
     with pytest.raises(BasicError, match="not found"):
         basic.execute("*RMLoad Mine")
+
+
+def test_the_assembler_knows_a_skipped_modules_swis():
+    put({"m,ffa": module()})
+    assert Session().execute('*m\nP%=&900:[OPT 2:SWI "XMusic_Stop":]:PRINT ;~!&900') == "EF0E0001\n"
+
+
+def test_each_program_of_an_obey_file_has_all_the_memory():
+    put({"go,feb": b"a\nb", "a.bas": b"10 HIMEM=PAGE+9999", "b.bas": b'10 DIM b% 99999:PRINT "room"'})
+    assert Session().execute("*go") == "room\n"
+
+
+def test_the_prompt_can_be_used_after_an_application_has_failed():
+    put({"bad,ff8": arm(0xE7FFFFFF) * 2000})
+    basic = Session()
+    with pytest.raises(BasicError, match="undefined instruction at &00008000"):
+        basic.execute("*bad")
+    assert basic.execute('NEW\n10 PRINT "a"\n20 ?(PAGE+8)=98:IF N%=0 THEN N%=1:GOTO 10\nRUN') == "a\nb\n"
 
 
 def test_a_version_that_is_no_number_is_zero():

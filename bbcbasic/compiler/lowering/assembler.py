@@ -4,7 +4,7 @@ from bbcbasic.compiler.ir.blocks import Constant, Value
 from bbcbasic.compiler.ir.types import ANY, ARRAY, INTEGER, STRING, Type, signature
 from bbcbasic.compiler.lowering.builder import Builder
 from bbcbasic.compiler.lowering.targets import named, target
-from bbcbasic.cpu.interface import AddressIfKnown, Assembly, Directive, Encoding, Given, cpu_of
+from bbcbasic.cpu.interface import AddressIfKnown, Assembly, Directive, Encoding, Given, SwiNumber, cpu_of
 from bbcbasic.errors import Fault
 from bbcbasic.program.tokens import scans
 from bbcbasic.syntax import nodes
@@ -82,7 +82,9 @@ def _operand(b: Builder, node: nodes.Expression, wanted: Type = INTEGER) -> Valu
 
 
 def _encode(
-    b: Builder, part: Encoding | nodes.Expression | Given | AddressIfKnown | int, wanted: Type | None
+    b: Builder,
+    part: Encoding | nodes.Expression | Given | AddressIfKnown | SwiNumber | int,
+    wanted: Type | None,
 ) -> Value:
     match part:
         case Encoding(function, operands):
@@ -96,6 +98,8 @@ def _encode(
             return b.runtime(b.state.assembler.errors_on)
         case AddressIfKnown(name):
             return b.runtime(b.state.assembler.address_if_known, name)
+        case SwiNumber(swi):
+            return b.runtime(b.state.system.swi_number, _operand(b, swi, ANY))
         case int():
             return Constant(part, wanted or INTEGER)
     return _operand(b, part, ANY if wanted is ANY else INTEGER)

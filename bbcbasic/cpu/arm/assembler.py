@@ -6,19 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from bbcbasic.cpu.arm import encoding, mnemonics
-from bbcbasic.cpu.interface import Assembly, Directive, Encoding, Given
+from bbcbasic.cpu.interface import Assembly, Directive, Encoding, Given, SwiNumber
 from bbcbasic.errors import Fault
 from bbcbasic.native import Wide
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.scans import Text, skip_spaces
-from bbcbasic.riscos.swi_names import swi_number
 from bbcbasic.syntax.building import Children, NodeBuilder, faulty
 from bbcbasic.syntax.grammar import Grammar
 from bbcbasic.syntax.lexer import Token
 from bbcbasic.syntax.nodes import Expression, Faulty, Literal
 from bbcbasic.syntax.parser import Parsed, parse
 from bbcbasic.syntax.reader import ASSEMBLY, ASSEMBLY_END, ParsedStatement
-from bbcbasic.values import dynamic
 
 _ENDS = frozenset(b":\r;\\" + TOKEN["REM"])
 _TO_COLON = re.compile(rb"[^:\r]*")
@@ -47,8 +45,8 @@ def listing(address: int, code: bytes, source: str) -> list[str]:
     return [f"{address & encoding.WORD:08X} {stored:8} {text}"]
 
 
-def _swi(name: dynamic.Value) -> Wide:
-    return (swi_number(name) if isinstance(name, str) else dynamic.to_integer(name)) & 0xFFFFFF
+def _swi(number: int) -> Wide:
+    return number & 0xFFFFFF
 
 
 def _register(number: Expression, place: int = 0) -> int | Encoding:
@@ -90,7 +88,9 @@ class _AssemblyBuilder(NodeBuilder):
     relative_address = _field(encoding.relative_transfer, Given.HERE, Given.ERRORS_ON)
     branch_target = _field(encoding.branch, Given.HERE)
     adr_target = _field(encoding.relative_address, Given.HERE, Given.ERRORS_ON)
-    swi_number = _field(_swi)
+
+    def swi_number(self, children: Children) -> Encoding:
+        return Encoding(_swi, (SwiNumber(children[0]),))
 
     def assembly(self, children: Children) -> Assembly:
         return Assembly(*children)

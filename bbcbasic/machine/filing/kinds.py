@@ -44,6 +44,8 @@ def kind_of(files: Files, entry: Entry) -> FileKind:
     file_type = entry.stamp.file_type
     if fold(entry.name).endswith(PROGRAM_EXTENSIONS):
         return FileKind.BASIC
+    if file_type == stamps.DATA and fold(entry.name) in ("!run", "!boot"):
+        return FileKind.COMMANDS  # copying an application to a host easily loses its types
     if file_type is not None:
         return _KIND_OF_TYPE.get(file_type, FileKind.OTHER)
     try:
