@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from threading import RLock
 from functools import partial
 
 from bbcbasic.engine.dispatcher import Dispatcher
@@ -31,6 +32,8 @@ class Interpreter:
         hot_after: int | None = HOT_AFTER,
     ) -> None:
         self.machine = machine
+        self._in_use = RLock()
+        """Another thread must wait its turn, as native code would not survive it."""
         self.crunched = crunched
         self.lowercase = lowercase
         self._dispatcher = Dispatcher(
@@ -60,8 +63,9 @@ class Interpreter:
 
     def close(self) -> None:
         """Free the native code and the variables. Nothing can run afterwards."""
-        self._dispatcher.tiering.close()
-        self.state.cells.close()
+        with self._in_use:
+            self._dispatcher.tiering.close()
+            self.state.cells.close()
 
     def install(self, name: str) -> None:
         self._dispatcher.keywords.programs.install(name)
@@ -109,10 +113,10 @@ class Interpreter:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        self.state.clears = 0
-        self._dispatcher.drop_code()
         try:
-            with self.machine.running(self._language), suppress(Ended, Restarted):
+            with self._in_use, self.machine.running(self._language), suppress(Ended, Restarted):
+                self.state.clears = 0
+                self._dispatcher.drop_code()
                 yield
         except BasicError as error:
             if error is self.state.trap.error:

@@ -20,6 +20,8 @@ HOT_AFTER = 40
 # Other costs, in blocks.
 _EACH_BATCH = 20
 _FIRST_BATCH = 80
+_LARGEST_BATCH = 2000
+"""Escape and the window wait while a batch is compiled."""
 _WARM_AFTER = 1 / 10
 
 _MATHS = {op.ACS, op.ASN, op.ATN, op.COS, op.EXP, op.LN, op.LOG, op.POWER, op.SIN, op.TAN}
@@ -97,7 +99,8 @@ class Tiering:
         from bbcbasic.compiler.backends.wasm.backend import WasmBackend
         from bbcbasic.compiler.backends.wasm.wasmtime import NoEngine
 
-        warm, self._warm, self._runs = self._warm, [], 0
+        warm, self._warm = self._warm[:_LARGEST_BATCH], self._warm[_LARGEST_BATCH:]
+        self._runs = self._runs * len(self._warm) // (len(warm) + len(self._warm))
         for cold in warm:
             cold.is_counted = False
         self._backend = self._backend or WasmBackend(self._state)

@@ -73,7 +73,10 @@ class Arrays:
         cells = self._cells
         if cells[array + RANK] != dimension + 1 or not 0 <= subscript < cells[array + SIZES + dimension]:
             self._refuse_subscript(array, dimension, subscript)
-        return cells[array + FIRST] + index * cells[array + SIZES + dimension] + subscript
+        offset = index * cells[array + SIZES + dimension] + subscript
+        if dimension != 0 and not 0 <= offset < cells[array + COUNT]:
+            raise Fault.SUBSCRIPT()  # An FN among the subscripts has made the array again, in another shape.
+        return cells[array + FIRST] + offset
 
     @in_python
     def _refuse_subscript(self, array: Descriptor, dimension: int, subscript: int) -> None:

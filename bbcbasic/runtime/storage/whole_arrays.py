@@ -187,7 +187,7 @@ class WholeArrays:
         return total
 
     def _length(self, cell: Cell) -> int:
-        return len(self._heap.load(cell))
+        return len(self._heap.view(cell))
 
     def _integer_square(self, cell: Cell) -> int:
         return integers.wrap(self._cells[cell] * self._cells[cell])

@@ -101,3 +101,13 @@ def test_a_matrix_product_rounds_each_step_in_order(suffix):
 def test_a_matrix_product_can_be_stopped(suffix):
     with Session(memory=2**25, time_limit=0.2) as basic, pytest.raises(BasicError, match="Time limit"):
         basic.execute("DIM a?(1500,1500),b?(1500,1500):a?()=b?().b?()".replace("?", suffix))
+
+
+def test_a_subscript_that_remakes_its_array_reaches_nothing_else():
+    lines = "DIM a%(9999,1):a%(9999,FNremake)=1", "DEF FNremake:CLEAR:DIM a%(0,9999):=5"
+    assert output(*lines) == "Subscript out of range at line 1"
+
+
+def test_sumlen_leaves_the_statements_other_strings_alone():
+    line = 'DIM a$(4999):a$()=STRING$(255,"x"):b$="kept":PRINT b$+STR$ SUMLEN a$()'
+    assert output(line, memory=2**21) == "kept1275000"

@@ -56,7 +56,8 @@ class WasmBackend:
             self._cells[ENTRY_POINTS[self._labels.pop()]] = 0
 
     def close(self) -> None:
-        if self._generation:
+        # One that is running is freed later, when nothing refers to it.
+        if self._generation and not self._generation.engine.is_running:
             self._generation.engine.close()
         self._generation = None
 

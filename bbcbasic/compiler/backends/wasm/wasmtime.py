@@ -22,6 +22,7 @@ from ctypes import (
 )
 from functools import cache
 from importlib.util import find_spec
+from inspect import GEN_RUNNING, getgeneratorstate
 from pathlib import Path
 from typing import Any
 
@@ -125,6 +126,11 @@ class Engine:
         api.wasmtime_linker_get(self._linker, self._context, *_text("0"), *_text("0"), byref(self._entry))
         self._slot, self._trap = (c_int64 * 2)(), c_void_p()
         self._entering = self._context, byref(self._entry.of), self._slot, c_size_t(1), byref(self._trap)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether this is being asked from within a call out."""
+        return getgeneratorstate(self._server) == GEN_RUNNING
 
     def instantiate(self, name: str, module: bytes) -> None:
         """This calls back into Python, where a signal's exception would be lost. So a thread does it."""
