@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import RLock
 from functools import partial
+from threading import RLock
 
 from bbcbasic.engine.dispatcher import Dispatcher
 from bbcbasic.engine.reporting import illustrate
