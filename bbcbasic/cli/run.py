@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from bbcbasic.cli import starting
+from bbcbasic.cli import choosing, starting
 from bbcbasic.cli.options import Options, Refusal
 from bbcbasic.cli.outputs import saving_outputs
 from bbcbasic.engine.interpreter import Interpreter
@@ -21,8 +21,8 @@ from bbcbasic.machine.filing.discs.formats import is_disc_image
 from bbcbasic.machine.filing.faults import DiscError
 from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.machine import Machine
-from bbcbasic.models import MODELS
-from bbcbasic.program.loading.forms import LoadError
+from bbcbasic.models import ARCHIMEDES, BBC_MICRO, MODELS
+from bbcbasic.program.loading.forms import Loaded, LoadError
 from bbcbasic.prompt.loading import load_bytes, load_host_file
 
 if TYPE_CHECKING:
@@ -48,17 +48,15 @@ class Run:
             raise Refusal("--boot runs the disc's own !BOOT, so it takes no PROGRAM")
         self._commands: list[str] = []
         self._last_raised: BasicError | None = None
-        self._machine = self._make_machine()
-        seed = 1 if options.seed is None and options.front_end == "headless" else options.seed
-        self._interpreter = Interpreter(
-            self._machine, seed=seed, crunched=options.crunched, lowercase=options.lowercase
-        )
-        if options.show_errors:
-            self._interpreter.state.on_error = self._show_raised
-        if options.boot:
-            self._commands = starting.commands_to_boot(self._machine.files)
-        elif options.program is not None:
-            say(*(f"bbcrun: {note}" for note in self._load(options.program)))
+        self._loaded: Loaded | None = None
+        self._set_up()
+        if options.machine is None and (reason := self._why_bbc()):
+            say(f"bbcrun: {reason}, so using --machine=bbc")
+            options.machine = BBC_MICRO.name
+            self._interpreter.close()
+            self._set_up()
+        if self._loaded:
+            say(*(f"bbcrun: {note}" for note in self._loaded.notes))
         self._front_end: FrontEnd = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
         if options.pace is None and self._front_end.shows_screen:
             self._machine.clock.set_pace(self._machine.model.pace)
@@ -88,12 +86,31 @@ class Run:
 
     # Setting up
 
+    def _set_up(self) -> None:
+        options = self._options
+        self._machine = self._make_machine()
+        seed = 1 if options.seed is None and options.front_end == "headless" else options.seed
+        self._interpreter = Interpreter(
+            self._machine, seed=seed, crunched=options.crunched, lowercase=options.lowercase
+        )
+        if options.show_errors:
+            self._interpreter.state.on_error = self._show_raised
+        if options.boot:
+            self._commands = starting.commands_to_boot(self._machine.files)
+        elif options.program is not None:
+            self._loaded = self._load(options.program)
+
+    def _why_bbc(self) -> str:
+        if self._options.boot:
+            return choosing.why_disc_needs_bbc(self._machine.files.volume)
+        return choosing.why_program_needs_bbc(self._loaded) if self._loaded else ""
+
     def _make_machine(self) -> Machine:
         options = self._options
         virtual = partial(WatchedClock, lambda: self._front_end) if options.record else Clock
         disc = self._open_disc()
         machine = Machine(
-            MODELS[options.machine or "archimedes"],
+            MODELS[options.machine or ARCHIMEDES.name],
             host=self._choose_front_end,
             clock=virtual if options.front_end == "headless" else RealClock,
             speed=options.speed,
@@ -137,21 +154,24 @@ class Run:
         except DiscError as problem:
             raise Refusal(str(problem)) from None
 
-    def _load(self, name: str) -> list[str]:
-        """Load a BASIC program, and give the loader's notes. Anything else is left to star commands."""
+    def _load(self, name: str) -> Loaded | None:
+        """Load a BASIC program. Anything else is left to star commands."""
         files = self._machine.files
         try:
             entry = starting.find_program(files, name)
+            if entry is None and self._loaded and not os.path.isfile(name):  # a pipe can be read only once
+                self._interpreter.replace_program(self._loaded.image, self._loaded.tail)
+                return self._loaded
             if entry is None:
-                return load_host_file(self._interpreter, name).notes
+                return load_host_file(self._interpreter, name)
             if starting.needs_run_command(files, entry):
                 self._commands = starting.commands_to_run(
-                    files, entry, name, _quoted(self._options.arguments)
+                    self._machine, entry, name, _quoted(self._options.arguments)
                 )
-                return []
+                return None
             files.move_in(entry)
             found = files.loaded(entry)
-            return load_bytes(self._interpreter, found.data, found.name, entry.place).notes
+            return load_bytes(self._interpreter, found.data, found.name, entry.place)
         except OSError as problem:
             raise Refusal(f"cannot read {name}: {problem.strerror}") from None
         except LoadError as problem:
@@ -224,7 +244,8 @@ class Run:
             failure = error
             front_end.show_error(error)
         has_failed = failure is not None
-        if self._commands and not has_failed and self._machine.files.exec_handle:
+        left_keys = self._machine.model is BBC_MICRO and self._machine.keyboard.has_inserted_keys
+        if not has_failed and (left_keys or (self._commands and self._machine.files.exec_handle)):
             with self._machine.running():
                 has_failed = not self._make_prompt().run_exec_file()
         if leaves:

@@ -10,6 +10,8 @@ from bbcbasic.machine.filing.files import Files
 from bbcbasic.machine.filing.folder import HostFolder
 from bbcbasic.machine.filing.kinds import FileKind, kind_of
 from bbcbasic.machine.filing.volume import Entry
+from bbcbasic.machine.machine import Machine
+from bbcbasic.models import BBC_MICRO
 
 _BOOT_COMMANDS = (None, "Load", "Run", "Exec")
 _RUN_OPTION = 2
@@ -45,13 +47,14 @@ def find_program(files: Files, name: str) -> Entry | None:
     return None if place is None else files.find_in(place, leaf)
 
 
-def commands_to_run(files: Files, entry: Entry, given: str, arguments: str) -> list[str]:
+def commands_to_run(machine: Machine, entry: Entry, given: str, arguments: str) -> list[str]:
+    files = machine.files
     if entry.is_directory and not files.find_in(files.volume.resolve(entry.place), "!Run"):
         raise Refusal(f"{given} is a folder with no !Run file, so it is not an application")
     name = files.full_name(entry)
     program = files.runnable(name)
     kind = kind_of(files, program)
-    if kind is FileKind.CODE_6502:
+    if kind is FileKind.CODE_6502 and machine.model is not BBC_MICRO:
         raise FileFault.CODE_6502(given)
     files.move_in(program)
     run = f'%Run "{name}" {arguments}'.rstrip()

@@ -37,7 +37,7 @@ class Keyboard:
         """A program has asked whether Shift is down, which not every front end can tell."""
         self.has_caps_lock = False
         """The machine's own Caps Lock makes capitals, and not only the host's."""
-        self._host_caps_flipped = False
+        self._host_caps_flipped = self._was_inserted = False
         self.function_keys = [""] * 16
         self.edit: Callable[[str], int | None] = lambda key: None
         """Copy-key editing: it is given Copy or a cursor key by name, and gives any character copied."""
@@ -147,6 +147,11 @@ class Keyboard:
         return bool(self._expansion or self._buffer or self._stream)
 
     @property
+    def has_inserted_keys(self) -> bool:
+        """Whether what waits came from *FX 138, by which a program types commands for when it has ended."""
+        return self._was_inserted and bool(self._expansion or self._buffer)
+
+    @property
     def repeat_due(self) -> int | None:
         """When the held key next repeats."""
         return self._repeat_due if self._repeating else None
@@ -170,6 +175,7 @@ class Keyboard:
         if len(self._buffer) >= BUFFER_SIZE:
             return False
         self._buffer.append(-code if code >= 0x80 else code or _NEXT_IS_PLAIN)
+        self._was_inserted = True
         return True
 
     def count_waiting(self) -> int:
@@ -263,6 +269,7 @@ class Keyboard:
         self._repeat_due = self._clock.now() + delay * TICK
 
     def _enter(self, code: int) -> None:
+        self._was_inserted = self.has_inserted_keys
         if self.has_caps_lock and ord("a") <= code | _LOWER_CASE <= ord("z"):
             is_locked = not self._settings[Setting.KEYBOARD_STATUS] & _CAPS_LOCK_OFF
             code = code & ~_LOWER_CASE if is_locked else code ^ _LOWER_CASE * self._host_caps_flipped

@@ -72,6 +72,8 @@ class Machine:
         """The numbers of SWIs that programs' own modules name."""
         self.interrupt: Callable[[], None] | None = None
         """While a program wants events: called at least once a frame, between statements and in waits."""
+        self.inspect: Callable[[], None] = lambda: None
+        """Called at each tick, before a wait with no end, and after a run."""
         self._host = host or NoHost()
         self._parts: dict[object, Any] = {}
         self._runs = 0
@@ -164,6 +166,7 @@ class Machine:
             self._stop = None
 
     def _end_run(self, outer_language: Language | None) -> None:
+        self.inspect()
         self.language = outer_language
         self._runs -= 1
         if not self._runs:
@@ -189,6 +192,7 @@ class Machine:
         self.host.refresh()
         self.keyboard.auto_repeat()
         self._check_deadlines()
+        self.inspect()
         if self.interrupt:
             self.interrupt()
 
@@ -263,6 +267,8 @@ class Machine:
         """Wait for an event, or for the clock to reach `until`. Says whether it has."""
         self._check_deadlines()
         self.sound.catch_up()
+        if until is None:
+            self.inspect()
         wait = self.host.wait_for_key if for_key else self.host.wait
         alarm = self.clock.next_alarm
         end = until if alarm is None or until is None else min(until, alarm)

@@ -37,6 +37,7 @@ CONTROL_CODES = bytes(range(32))
 LONGEST_STRING = 0x10000
 """The most text that a call takes as an argument or makes as a result, which bounds its work."""
 
+_IF_FOR_BBC = " If this is a BBC Micro's program, use --machine=bbc."
 _SIGNED_WORD = struct.Struct("<i")
 _UNSIGNED_WORD = struct.Struct("<I")
 
@@ -45,7 +46,7 @@ def data_abort(address: int) -> BasicError:
     return BasicError(
         wrap(0x8000_0002),
         f"Internal error: abort on data transfer at &{address & 0xFFFF_FFFF:08X}",
-        hint="There is no memory at that address.",
+        hint="There is no memory at that address." + _IF_FOR_BBC * (-0x10000 <= wrap(address) < -0x100),
     )
 
 

@@ -96,9 +96,9 @@ def reach_byte(machine: Machine, registers: Registers) -> None:
     memory.poke(destination, memory.read(source, 1))
 
 
-@table.os_word(0x7F)
+@table.os_word(*range(0x70, 0x74), *range(0x7D, 0x80))
 def command_disc_controller(machine: Machine, registers: Registers) -> None:
-    raise needs_emulator("The disc controller (OSWORD &7F)")
+    raise needs_emulator(f"The disc controller (OSWORD &{registers.r[0]:X})")
 
 
 @table.command("Run", "<filename> [<parameters>]")
@@ -114,14 +114,14 @@ def run_file(machine: Machine, line: str) -> None:
     machine.part(Motherboard).run(entry.stamp.execution, Registers6502(a=1))
 
 
-@table.command("Tape")
+@table.command("Tape", "[<rate>]")
 @table.command("Motor", "[0|1]")
 def use_tape(machine: Machine, tail: str) -> None:
     """Does nothing: files stay where they are."""
 
 
-@table.command("SRLoad")
-@table.command("SRWrite")
+@table.command("SRLoad", "<filename> <address> [<bank>]")
+@table.command("SRWrite", "<start> <end> <address> [<bank>]")
 def use_sideways_ram(machine: Machine, tail: str) -> None:
     """Needs a full emulator."""
     raise needs_emulator("Sideways RAM")

@@ -109,8 +109,11 @@ class Prompt:
         self._loop(self._read_piped)
 
     def run_exec_file(self) -> bool:
-        """Takes lines until the *Exec file has no more. Says whether the last went without an error."""
-        return self._loop(lambda: self._read_piped() if self._machine.files.exec_handle else None)
+        """Takes lines from the *Exec file and *FX 138. Says whether the last went without an error."""
+        files, keyboard = self._machine.files, self._machine.keyboard
+        return self._loop(
+            lambda: self._read_piped() if files.exec_handle or keyboard.has_inserted_keys else None
+        )
 
     def _loop(self, read: Callable[[], str | None]) -> bool:
         went_well = True

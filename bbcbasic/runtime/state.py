@@ -28,6 +28,7 @@ from bbcbasic.runtime.storage.variables import Variables
 from bbcbasic.runtime.storage.whole_arrays import WholeArrays
 from bbcbasic.runtime.storage.workspace import Workspace
 from bbcbasic.runtime.stored_program import StoredProgram
+from bbcbasic.runtime.stray_pokes import StrayPokes
 from bbcbasic.runtime.system import System
 
 _CLEARS_THAT_DROP_CODE = 3
@@ -69,6 +70,8 @@ class State:
         self.cells = cells = Cells(max(memory.size, memory.basic_size))
         is_bbc = machine.model is BBC_MICRO
         self.workspace = (BbcWorkspace if is_bbc else Workspace)(memory, cells)
+        if not is_bbc:
+            machine.inspect = StrayPokes(machine, self.workspace).look
         self.program = StoredProgram(memory, cells, self.workspace, drop_code)
         self.labels = Labels(cells, self.program.line_text)
         self.poller = Poller(machine, cells)

@@ -54,7 +54,7 @@ class FileFault(Enum):
     BAD_OS_FILE = 0x402, "Bad OSFile call"
     BAD_OS_ARGS = 0x403, "Bad OSArgs call"
     BAD_OS_GBPB = 0x404, "Bad OSGBPB call"
-    CODE_6502 = 0x409, "'{}' is 6502 machine code, which cannot run here"
+    CODE_6502 = 0x409, "'{}' is 6502 machine code, which needs --machine=bbc"
     CANNOT_RUN = 0x409, "Cannot run '{}'"
     NO_LOAD_ACTION = 0x409, "No load action specified for this file type"
     NOTHING_TO_COPY = 0x415, "Nothing to copy"

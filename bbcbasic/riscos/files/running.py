@@ -47,9 +47,7 @@ def run_file(machine: Machine, line: str) -> None:
             machine.command_line = f"{name} {parameters}".rstrip()
             _run_code(machine, files.read(entry), APPLICATION_BASE, APPLICATION_BASE)
         case FileKind.CODE_6502:
-            raise FileFault.CODE_6502(
-                name, "bbcrun runs BASIC and ARM code. This needs a BBC Micro emulator."
-            )
+            raise FileFault.CODE_6502(name)
         case FileKind.OTHER if file_type == stamps.MODULE:
             machine.part(SkippedModules).load(name)
         case FileKind.OTHER:
