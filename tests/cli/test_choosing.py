@@ -31,7 +31,7 @@ def test_a_poke_for_a_bbc_micro_gets_one_hint(bbcrun, statement):
     assert run(bbcrun, f"10 {statement}\n").errors.count("--machine=bbc") == 1
 
 
-@pytest.mark.parametrize("statement", ["?&70=1:$&900=STR$PAGE", "DIM a% 40000:?&FE00=1", 'SYS "OS_GetEnv"'])
+@pytest.mark.parametrize("statement", ["?&70=1:!&900=PAGE", "DIM a% 40000:?&FE00=1", 'SYS "OS_GetEnv"'])
 def test_other_writes_get_none(bbcrun, statement):
     assert run(bbcrun, f"10 {statement}\n") == (0, "", "")
 
