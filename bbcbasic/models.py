@@ -44,6 +44,7 @@ def _arm(machine: Machine) -> Cpu:
 def _bbc_devices(machine: Machine, hooks: Hooks, buffer: memoryview, size: int) -> tuple[Vdu, Memory]:
     from bbcbasic.mos.memory import BbcMemory
 
+    machine.clock.shows_every_tick = True
     memory = BbcMemory(machine, machine.model.memory_map, size, hooks, buffer)
     return memory.vdu, memory
 

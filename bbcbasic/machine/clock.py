@@ -1,5 +1,6 @@
 """The machine's time: real, or virtual so that a run repeats exactly."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -17,6 +18,7 @@ _UNIX_EPOCH = 2_208_988_800 * 100  # in centiseconds from 1900
 _VIRTUAL_DATE = _UNIX_EPOCH + 549_547_200 * 100  # noon on 1 June 1987, the Archimedes' first month
 _POLLS_A_TICK = 256  # more than a game makes in a frame, even if it scans every key
 _LEAST_STANDSTILL = 5.0
+_LONGEST_STALL = 50  # centiseconds for which the host may keep us from running
 _WORTH_A_SLEEP = 2_000
 _CATCH_UP = 20_000  # a paced program that falls further behind than this does not rush to make it up
 
@@ -38,6 +40,9 @@ class Clock:
         self.set_pace(pace)
         self._while_held_back = while_held_back
         """Called at least once a frame while the clock keeps a program waiting."""
+        self.shows_every_tick = False
+        """A paced loop that watches the real clock sees each value, as `UNTIL TIME=100` needs."""
+        self._work_since_read: float = math.inf
         self._owed = 0.0
         self._now = 0
         self._time_origin = 0
@@ -122,6 +127,7 @@ class Clock:
 
     @system_clock.setter
     def system_clock(self, centiseconds: int) -> None:
+        self._work_since_read = math.inf
         self._time_origin = self.now() // TICK - centiseconds
 
     @property
@@ -130,6 +136,7 @@ class Clock:
 
     @interval_timer.setter
     def interval_timer(self, centiseconds: int) -> None:
+        self._work_since_read = math.inf
         self._interval_origin = self.now() // TICK - centiseconds
 
     @property
@@ -162,22 +169,29 @@ class RealClock(Clock):
         super().__init__(speed, pace, while_held_back)
         self._power_on = time.perf_counter()
         self._date_origin = _UNIX_EPOCH + int(time.time() * 100)
-        self._paid_until = 0
+        self._paid_until = self._last_read = 0
 
     def now(self) -> int:
         return int((time.perf_counter() - self._power_on) * self.speed * 1e6)
 
     def skip_to(self, moment: int) -> None:
         self._paid_until = max(self._paid_until, moment)
+        self._work_since_read = math.inf
         self.ring_alarms()
 
     def note_poll(self) -> None:
         self.ring_alarms()
 
     def centiseconds(self) -> int:
-        return self.now() // TICK
+        ticks = self.now() // TICK
+        is_watched = self.shows_every_tick and self.paced and self._work_since_read < TICK
+        if is_watched and ticks - self._last_read <= _LONGEST_STALL:
+            ticks = min(ticks, self._last_read + 1)
+        self._last_read, self._work_since_read = ticks, 0
+        return ticks
 
     def _pay(self, microseconds: int) -> None:
+        self._work_since_read += microseconds
         now = self.now()
         self._paid_until = max(self._paid_until, now - int(_CATCH_UP * self.speed)) + microseconds
         while (left := self._paid_until - self.now()) > 0:

@@ -34,11 +34,11 @@ class Motherboard:
         self._is_in_code = self._is_in_event = False
 
     def run(self, address: int, registers: Registers6502) -> None:
-        with self._turn(is_code=True):
+        with self._memory.away_from_basic(), self._turn(is_code=True):
             self._processor.run(address, registers)
 
     def _call(self, address: int, caller: Caller) -> int:
-        with self._turn(is_code=True):
+        with self._memory.away_from_basic(), self._turn(is_code=True):
             return self._processor.call(address, caller)
 
     @contextmanager

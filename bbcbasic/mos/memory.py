@@ -1,7 +1,8 @@
 """The BBC Micro's 64K: RAM, the registers, and a ROM that holds only the shapes of characters."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from bbcbasic.cpu.interface import Caller, cpu_of
 from bbcbasic.errors import BasicError
@@ -44,6 +45,19 @@ class BbcMemory(Memory):
 
     def share(self, basic: Shared) -> None:
         self._basic = basic
+
+    @contextmanager
+    def away_from_basic(self) -> Iterator[None]:
+        """Surround machine code, which may use BASIC's workspace for its own ends until it returns."""
+        basic, self._basic = self._basic, None
+        if basic:
+            basic.copy_in(self.ram)
+        try:
+            yield
+        finally:
+            self._basic = basic
+            if basic:
+                basic.copy_out(self.ram)
 
     def screen_start(self, mode: int) -> int:
         return self.vdu.screen_start(mode)

@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from recordings import play
 
 from bbcbasic import BasicError, Session
+from bbcbasic.machine.clock import TICK, RealClock
+from bbcbasic.machine.machine import Machine
+from bbcbasic.models import BBC_MICRO
 
 both_tiers = pytest.mark.parametrize("hot_after", [None, 0], ids=["cold", "native"])
 
@@ -119,3 +122,14 @@ def test_caps_lock_makes_capitals_until_it_is_pressed():
     keyboard.press("capslock")
     keyboard.strike("a", "A")  # The host's Caps Lock has come on.
     assert [keyboard.take(timed=True) for _ in range(2)] == list(b"Aa")
+
+
+def test_a_loop_that_watches_the_clock_sees_each_value_though_the_host_stalls(monkeypatch):
+    clock = Machine(BBC_MICRO, clock=RealClock, pace="bbc").clock
+    moments = iter([0, 3, 3, 3, 3, 500])
+    monkeypatch.setattr(clock, "now", lambda: next(moments) * TICK)
+    assert [clock.time for _ in range(6)] == [0, 1, 2, 3, 3, 500]
+
+
+def test_machine_code_keeps_what_it_puts_in_basics_zero_page():
+    assert run("10 P%=&900:[OPT 2:LDA #65:STA 6:JSR &FFEE:LDA 6:JMP &FFEE:]:CALL &900").output == "AA"
