@@ -28,3 +28,12 @@ def test_the_minnow_swims_grows_on_smaller_fish_and_is_eaten_by_a_larger():
     assert basic["x()"][0] == 0
     assert basic["size()"][0] == 30 + 2 * basic["best%"] > 30
     assert basic.vdu.pixels.dtype == np.uint16 and len(np.unique(basic.vdu.pixels)) > 100
+
+
+def test_the_marble_fills_the_screen_with_sixteen_colours():
+    basic = Session(machine="bbc", seed=3)
+    basic.load(ROOT / "programs" / "marble.bas")
+    basic.run(keys="{idle 2}{stop}")
+    assert basic["frame%"] == 3
+    assert np.bincount(basic.vdu.pixels.ravel(), minlength=16).min() > 1000
+    assert basic.vdu.pixels[-1, -8:].any()

@@ -16,12 +16,12 @@ _SHARED = {"NOP", "JMP", "INC", "DEC", "CLC", "CLD", "CLI", "ROL", "ROR", "BIT",
 
 def holds_6502(lines: Iterable[bytes]) -> bool:
     """Whether tokenised lines have an instruction that only the 6502 has, and none that only the ARM has."""
-    return processors_in(lines) == {"6502"}
+    found = processors_in(lines)
+    return next(found, None) == "6502" and "ARM" not in found
 
 
-def processors_in(lines: Iterable[bytes]) -> set[str]:
-    """Which of "ARM" and "6502" tokenised lines have instructions for, that could not be the other's."""
-    found = set()
+def processors_in(lines: Iterable[bytes]) -> Iterator[str]:
+    """Gives "ARM" or "6502" for each instruction in tokenised lines that could not be the other's."""
     for text, at, statement in _assembly_in(lines):
         is_arm = _is_instruction(arm.read_assembly(text, at))
         if _is_instruction(statement):
@@ -29,10 +29,9 @@ def processors_in(lines: Iterable[bytes]) -> set[str]:
             is_telling = mnemonic.value not in _SHARED or text[mnemonic.end :].lstrip(b" #(").startswith(b"&")
             # To the ARM's assembler, BRK is a branch to RK.
             if (is_telling and not is_arm) or text.startswith(b"BRK", mnemonic.start):
-                found.add("6502")
+                yield "6502"
         elif is_arm:
-            found.add("ARM")
-    return found
+            yield "ARM"
 
 
 def _assembly_in(lines: Iterable[bytes]) -> Iterator[tuple[bytes, int, ParsedStatement[Assembly]]]:

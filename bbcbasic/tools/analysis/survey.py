@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bbcbasic.cpu.arm import assembler as arm
 from bbcbasic.cpu.choosing import processors_in
 from bbcbasic.cpu.mos6502 import assembler as mos6502
-from bbcbasic.models import ARCHIMEDES
+from bbcbasic.models import ARCHIMEDES, BBC_MICRO
 from bbcbasic.program.editing.renumbering import computes_a_line_number
 from bbcbasic.program.tokens.image import Line, program_size
 from bbcbasic.program.tokens.keywords import TOKEN
@@ -41,8 +41,9 @@ class Survey:
     """Lines are known by their index in `program`, as a tokenised file may use a number twice."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
-        self.processors = processors_in(line.text for line in lines)
-        self.program = read_program(lines, (mos6502 if self.processors == {"6502"} else arm).read_assembly)
+        self.processors = set(processors_in(line.text for line in lines))
+        is_6502 = self.processors == {"6502"}
+        self.program = read_program(lines, (mos6502 if is_6502 else arm).read_assembly)
         self.reads_itself: Hazard | None = None
         self.computes_jump: Hazard | None = None
         self.computes_restore: Hazard | None = None
@@ -66,7 +67,7 @@ class Survey:
 
         self._last_data = max((at for at, line in enumerate(self.program) if _is_data(line)), default=-1)
         self._counted_to = -1
-        page = ARCHIMEDES.memory_map.page
+        page = (BBC_MICRO if is_6502 else ARCHIMEDES).memory_map.page
         self._addresses = range(page, page + program_size(lines))
         for index, line in enumerate(self.program):
             self._survey_line(index, line)
