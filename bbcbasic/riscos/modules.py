@@ -59,6 +59,13 @@ class SkippedModules:
         self._machine.sound.may_lack_voices = True
         self._say_once(f"Going on without the module {title}: bbcrun cannot run a module's code")
 
+    def number_of(self, title: str) -> int:
+        """A module's place in the list, where these follow the ROM's."""
+        titles = [*_IN_ROM, *sorted(self.titles)]
+        if title.lower() not in titles:
+            raise BasicError(0x102, f"Module {title} not found")
+        return titles.index(title.lower())
+
     def swi_name(self, number: int) -> str | None:
         return next((name for name, known in self._machine.module_swis.items() if known == number), None)
 
@@ -139,13 +146,6 @@ def ensure_module(machine: Machine, tail: str) -> None:
     machine.oscli(command)
     if skipped.attempts > attempts:  # the next line usually asks again
         skipped.titles.add(title.lower())
-
-
-def module_number(title: str) -> int:
-    """Its place in the ROM."""
-    if title.lower() not in _IN_ROM:
-        raise BasicError(0x102, f"Module {title} not found")
-    return list(_IN_ROM).index(title.lower())
 
 
 @table.command("RMKill", "<module>")

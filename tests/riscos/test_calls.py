@@ -239,3 +239,12 @@ def test_system_information_agrees_with_the_machine():
     machine = Rig()
     assert machine.sys("OS_ReadSysInfo", 0).r[0] == machine.sys("OS_ReadDynamicArea", 2).r[1]
     assert machine.sys("OS_ReadSysInfo", 1).r[0] == machine.vdu.mode
+
+
+def test_a_module_that_was_skipped_can_be_found():
+    rig = Rig()
+    with fails("Module Tracker not found"):
+        rig.sys("OS_Module", 18, "Tracker")
+    rig.sys("OS_Module", 1, "System:Modules.Tracker")
+    assert rig.sys("OS_Module", 18, "Tracker").r[1] > rig.sys("OS_Module", 18, "Draw").r[1]
+    assert "Tracker" in rig.host.notices[0]

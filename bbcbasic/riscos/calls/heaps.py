@@ -1,19 +1,20 @@
-"""OS_Heap, and OS_Module's claims on the module area."""
+"""OS_Heap, and OS_Module, which is mostly claims on the module area."""
 
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
-from bbcbasic.machine.memory import MODULE_AREA, MODULE_AREA_SIZE
+from bbcbasic.machine.memory import CONTROL_CODES, MODULE_AREA, MODULE_AREA_SIZE
 from bbcbasic.riscos.heap import MAGIC, Heap, HeapFault
-from bbcbasic.riscos.modules import module_number
+from bbcbasic.riscos.modules import SkippedModules
 from bbcbasic.riscos.tables import Table
 
 table = Table()
 
 _HEAPS_INDEXED = 256
 _CLAIM, _FREE = 2, 3
-_FIND_MODULE = 18
+_RUN_AND_LOAD, _FIND = (0, 1), 18
+_HOUSEKEEPING = 3, 4, 8, 9  # restart, kill, tidy and clear
 _HEAP_REASONS = {5: 1, 6: _CLAIM, 7: _FREE, 13: 4}  # OS_Module's, as OS_Heap numbers them
 
 
@@ -28,9 +29,11 @@ def module_call(machine: Machine, registers: Registers) -> None:
     r = registers.r
     if r[0] in _HEAP_REASONS:
         _act_on_module_area(machine, _HEAP_REASONS[r[0]], r)
-    elif r[0] == _FIND_MODULE:  # It has no code or workspace to point at.
-        r[1:6] = module_number(machine.memory.read_string(r[1])), 0, 0, 0, 0
-    else:
+    elif r[0] in _RUN_AND_LOAD:
+        machine.part(SkippedModules).load(machine.memory.read_string(r[1], CONTROL_CODES + b" "))
+    elif r[0] == _FIND:  # It has no code or workspace to point at.
+        r[1:6] = machine.part(SkippedModules).number_of(machine.memory.read_string(r[1])), 0, 0, 0, 0
+    elif r[0] not in _HOUSEKEEPING:
         raise unsupported(f"OS_Module {r[0]}", "bbcrun has no modules, only the memory for them.")
 
 

@@ -83,10 +83,8 @@ def define_key(machine: Machine, tail: str) -> None:
     number, end = read_unsigned(tail)
     if number > 15:
         raise OsFault.BAD_KEY()
-    if text := machine.part(SystemVariables).translate(tail[end:].removeprefix(",")):
-        machine.part(SystemVariables).set(f"Key${number}", text)
-    else:
-        machine.part(SystemVariables).unset(f"Key${number}")
+    variables = machine.part(SystemVariables)
+    variables.set(f"Key${number}", variables.translate(tail[end:].removeprefix(",")))
 
 
 @table.os_byte(18)
