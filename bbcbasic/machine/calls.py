@@ -15,12 +15,11 @@ _ZEROS = [0] * 10
 class Registers:
     """What a SWI takes and returns: at least R0 to R9, as signed integers, and the flags."""
 
-    __slots__ = ("carry", "negative", "overflow", "r", "zero")
+    negative = zero = carry = overflow = False
 
     def __init__(self, values: Iterable[int] = ()) -> None:
         self.r = r = list(values)
         r += _ZEROS[len(r) :]
-        self.negative = self.zero = self.carry = self.overflow = False
 
     @property
     def flags(self) -> int:

@@ -1,5 +1,7 @@
 """The kernel, which finds the function for a SWI or a star command in the machine's table, and calls it."""
 
+import struct
+
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.machine.calls import Registers
 from bbcbasic.machine.errors import ErrorInMemory, unsupported
@@ -21,6 +23,8 @@ _WHY_LACKING = {
 }
 # The modules that are here, and whose every SWI is named, by their SWIs' prefix.
 _MODULE_TITLES = {name: name for name in ("ColourTrans", "Draw", "Hourglass", "MessageTrans")}
+
+_pack_registers = struct.Struct("10i").pack
 
 
 class Kernel:
@@ -53,7 +57,9 @@ class Kernel:
             memory.write(ERROR_BLOCK + 4, error.message.encode("latin-1", "replace")[:251] + b"\0")
             r[0] = error.address if isinstance(error, ErrorInMemory) else ERROR_BLOCK
             registers.overflow = True
-        if max(r) > 0x7FFF_FFFF or min(r) < -0x8000_0000:
+        try:
+            _pack_registers(*r[:10])  # The quickest way to see that they all fit.
+        except struct.error:
             r[:10] = map(wrap, r[:10])
 
 

@@ -16,6 +16,7 @@ from bbcbasic.values.dynamic import Value
 from bbcbasic.values.integers import wrap
 
 SYS_REGISTERS = 10
+_RESULTS_AT = SYS_RESULTS.start * CELL_BYTES
 _RESULTS = Struct(f"{SYS_REGISTERS + 1}q")
 
 OSFIND, OSGBPB, OSBPUT, OSBGET, OSARGS, OSFILE = 0xFFCE, 0xFFD1, 0xFFD4, 0xFFD7, 0xFFDA, 0xFFDD
@@ -72,7 +73,7 @@ class System:
         if self._machine.model is BBC_MICRO:
             raise unsupported("On a BBC Micro, SYS", "It belongs to RISC OS. Try --machine=archimedes.")
         registers = call_swi(self._machine, swi, arguments)
-        _RESULTS.pack_into(self._cells, SYS_RESULTS.start * CELL_BYTES, *registers.r, registers.flags)
+        _RESULTS.pack_into(self._cells, _RESULTS_AT, *registers.r, registers.flags)
 
     def swi_number(self, swi: Value) -> int:
         return _number_of(self._machine, swi)
