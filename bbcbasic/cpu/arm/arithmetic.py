@@ -30,7 +30,8 @@ _REVERSED = ("RSB", "RSC")
 _CARRY_IN = {"ADC": " + c", "SBC": " + c - 1", "RSC": " + c - 1"}
 
 
-def data_operation(word: int, address: int) -> list[str]:
+def data_operation(word: int, address: int, live: frozenset[str]) -> list[str]:
+    """Only the `live` flags are sure to be set."""
     name = OPERATIONS[word >> 21 & 15]
     destination = word >> RD & 15
     operand = shifter.rotated_immediate(word) if word & IMMEDIATE else shifter.shifted_register(word, address)
@@ -49,12 +50,13 @@ def data_operation(word: int, address: int) -> list[str]:
     elif not word & SET_FLAGS:
         lines.append(f"r{destination} = {_result(name, a, b)}")
     else:
+        targets = [flag for flag in "nz" if flag in live] + [f"r{destination}"] * (name not in TESTS)
         if name in _LOGICAL:
-            lines.append(_logic_with_flags(_result(name, a, b), operand.carry))
+            carry = operand.carry if "c" in live else "c"
+            lines += _logic_with_flags(" = ".join(targets or "t"), _result(name, a, b), carry)
         else:
-            lines += _arithmetic_with_flags(name, a, b)
-        if name not in TESTS:
-            lines.append(f"r{destination} = n")
+            lines += _arithmetic_with_flags(name, a, b, live)
+            lines += [" = ".join([*targets, "t & 0xFFFFFFFF"])] if targets else []
     return lines
 
 
@@ -68,28 +70,33 @@ def _unwrapped(name: str, a: str, b: str) -> str:
     return f"{a} {'+' if name in _ADDITIONS else '-'} {b}{_CARRY_IN.get(name, '')}"
 
 
-def _logic_with_flags(result: str, carry: str) -> str:
-    return f"n = z = {result}" if carry == "c" else f"t = {result}; c = {carry}; n = z = t"
+def _logic_with_flags(targets: str, result: str, carry: str) -> list[str]:
+    return [f"{targets} = {result}" if carry == "c" else f"t = {result}; c = {carry}; {targets} = t"]
 
 
-def _arithmetic_with_flags(name: str, a: str, b: str) -> list[str]:
+def _arithmetic_with_flags(name: str, a: str, b: str, live: frozenset[str]) -> list[str]:
+    """Sets C and V, and leaves the result, not yet cut to a word, in `t`."""
     lines = []
-    if not a.isalnum():
+    if "v" in live and not a.isalnum():
         lines.append(f"a = {a}")
         a = "a"
-    if not b.isalnum():
+    if "v" in live and not b.isalnum():
         lines.append(f"b = {b}")
         b = "b"
     adding = name in _ADDITIONS
+    lines.append(f"t = {_unwrapped(name, a, b)}")
+    if "c" in live:
+        lines.append("c = t > 0xFFFFFFFF" if adding else "c = t >= 0")
+    if "v" not in live:
+        return lines
     if name not in _CARRY_IN and b.isdigit() and int(b) <= 0x7FFFFFFF:
         # A positive constant can overflow in one direction only, which takes less finding.
         overflow = f"{a} <= 0x7FFFFFFF < t" if adding else f"{a} > 0x7FFFFFFF >= t"
     elif adding:
-        overflow = f"({a} ^ n) & ({b} ^ n) > 0x7FFFFFFF"
+        overflow = f"({a} ^ t) & ({b} ^ t) & 0x80000000 > 0"
     else:
-        overflow = f"({a} ^ {b}) & ({a} ^ n) > 0x7FFFFFFF"
-    carry = "t > 0xFFFFFFFF" if adding else "t >= 0"
-    return [*lines, f"t = {_unwrapped(name, a, b)}; n = z = t & 0xFFFFFFFF; c = {carry}; v = {overflow}"]
+        overflow = f"{a} ^ {b} > 0x7FFFFFFF and ({a} ^ t) & 0x80000000 > 0"
+    return [*lines, f"v = {overflow}"]
 
 
 def multiply(word: int, address: int) -> list[str]:

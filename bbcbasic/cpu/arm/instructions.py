@@ -16,7 +16,7 @@ from bbcbasic.cpu.arm.encoding import (
     SHIFT_BY_REGISTER,
     SWI,
 )
-from bbcbasic.cpu.arm.state import ADDRESS_BITS, ALWAYS, FLAG_BITS, NEVER, read, restore_flags
+from bbcbasic.cpu.arm.state import ADDRESS_BITS, ALL_FLAGS, ALWAYS, FLAG_BITS, NEVER, read, restore_flags
 
 # OS_WriteS is followed by its text, and OS_Exit and OS_GenerateError by anything.
 _SWIS_BEFORE_DATA = (0x01, 0x20001, 0x11, 0x2B)
@@ -35,12 +35,13 @@ class Decoded(NamedTuple):
     """The next word is likely to be reached even when the condition passes."""
 
 
-def decode(word: int, address: int, ram_size: int) -> Decoded:
+def decode(word: int, address: int, ram_size: int, live: frozenset[str] = ALL_FLAGS) -> Decoded:
+    """`live` are the flags that may be read afterwards."""
     condition, group = word >> 28, word >> 25 & 7
     if condition == NEVER:
         return Decoded(ALWAYS, [])
     if group <= 1:
-        return _data_group(word, address)
+        return _data_group(word, address, live)
     if group <= 3 and not (word & REGISTER_OFFSET and word & SHIFT_BY_REGISTER):
         lines = transfers.single_transfer(word, address, ram_size)
         return _maybe_jump(word, lines, 4, bool(word & LOAD) and word >> RD & 15 == PC)
@@ -57,7 +58,7 @@ def decode(word: int, address: int, ram_size: int) -> Decoded:
     return _undefined(word, address)
 
 
-def _data_group(word: int, address: int) -> Decoded:
+def _data_group(word: int, address: int, live: frozenset[str]) -> Decoded:
     condition, destination = word >> 28, word >> RD & 15
     if word & 0x0FC000F0 == MULTIPLY:
         # From 2 to 17 ticks, by the size of the multiplier.
@@ -71,7 +72,7 @@ def _data_group(word: int, address: int) -> Decoded:
         return _status_transfer(word, address)
     ticks = 2 if word & (IMMEDIATE | SHIFT_BY_REGISTER) == SHIFT_BY_REGISTER else 1
     return _maybe_jump(
-        word, arithmetic.data_operation(word, address), ticks, destination == PC and not is_test
+        word, arithmetic.data_operation(word, address, live), ticks, destination == PC and not is_test
     )
 
 

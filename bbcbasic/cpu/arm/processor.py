@@ -101,6 +101,7 @@ class Arm2:
             if machine.attention:
                 self._attend()
             if pc < 0:
+                self._spend()
                 pc = self._swi(-pc, state)
                 continue
             region = regions.get(pc)
@@ -109,9 +110,14 @@ class Arm2:
                 pc = run(pc, state)
             except CodeChanged as change:
                 pc = change.resume
-            if self.ticks and (self.ticks > TICKS_BETWEEN_PAUSES or pc < 0 or pc == faults.RETURN_ADDRESS):
-                ticks, self.ticks = self.ticks, 0
-                machine.clock.spend(ticks / _TICKS_A_MICROSECOND)
+            if self.ticks > TICKS_BETWEEN_PAUSES:
+                self._spend()
+        self._spend()
+
+    def _spend(self) -> None:
+        if ticks := self.ticks:
+            self.ticks = 0
+            self._machine.clock.spend(ticks / _TICKS_A_MICROSECOND)
 
     def _attend(self) -> None:
         machine = self._machine

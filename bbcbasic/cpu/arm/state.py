@@ -9,6 +9,7 @@ from bbcbasic.cpu.arm.encoding import PIPELINE
 NAMES = ", ".join([*(f"r{number}" for number in range(15)), "n", "z", "c", "v"])
 """The local variables of translated code, in the order of the list that holds them between runs."""
 N, Z, C, V = range(15, 19)
+ALL_FLAGS = frozenset("nzcv")
 
 ADDRESS_BITS = 0x03FFFFFC
 """The part of R15 that is the program counter."""

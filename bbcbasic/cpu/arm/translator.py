@@ -3,14 +3,17 @@
 The function takes the program counter and the registers, and runs until control leaves its instructions.
 Inside one `while`, each block stands under a test of `pc`, in order of address: a jump forward falls down the
 tests, and a jump back starts them again. Tests that skip half of what is left keep either way short.
+A block that jumps to its own start has a loop of its own.
 """
 
 from collections import deque
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
+from bbcbasic.cpu.arm.encoding import SET_FLAGS
 from bbcbasic.cpu.arm.instructions import Decoded, decode
-from bbcbasic.cpu.arm.state import ALWAYS, NAMES, PASSES
+from bbcbasic.cpu.arm.liveness import live_after
+from bbcbasic.cpu.arm.state import ALL_FLAGS, ALWAYS, NAMES, PASSES
 
 MOST_INSTRUCTIONS = 256
 """Compiling a word takes as long as running it hundreds of times, so look no further ahead than this."""
@@ -33,7 +36,10 @@ class SourceWriter:
 
     def translate(self, start: int, fetch: Callable[[int], int | None], known: Container[int]) -> Translation:
         """`fetch` gives None for a word to leave out. Jumps to `known` addresses are not followed."""
-        code, leaders = self._explore(start, fetch, known)
+        words, code, leaders = self._explore(start, fetch, known)
+        for address, live in live_after(words, code).items():
+            if live != ALL_FLAGS and words[address] & SET_FLAGS:
+                code[address] = decode(words[address], address, self._ram_size, live)
         addresses = sorted(code)
         entries = [address for address in addresses if address in leaders]
         blocks = [(entry, self._block(entry, code, leaders)) for entry in entries]
@@ -44,11 +50,14 @@ class SourceWriter:
             lines.append("ticks = 0")
             save.append("meter.ticks += ticks")
         lines += ["try:", *_indented(body), "finally:", *_indented(save), "return pc"]
-        return Translation("\n".join(["def run(pc, state):", *_indented(lines)]), entries, addresses)
+        return Translation(
+            "\n".join([f"def run(pc, state, entries={set(entries)}):", *_indented(lines)]), entries, addresses
+        )
 
     def _explore(
         self, start: int, fetch: Callable[[int], int | None], known: Container[int]
-    ) -> tuple[dict[int, Decoded], set[int]]:
+    ) -> tuple[dict[int, int], dict[int, Decoded], set[int]]:
+        words: dict[int, int] = {}
         code: dict[int, Decoded] = {}
         leaders = {start}
         waiting = deque([start])
@@ -57,6 +66,7 @@ class SourceWriter:
             while address not in code and len(code) < MOST_INSTRUCTIONS:
                 if (word := fetch(address)) is None:
                     break
+                words[address] = word
                 instruction = code[address] = decode(word, address, self._ram_size)
                 address += 4
                 if instruction.target is not None:
@@ -67,14 +77,14 @@ class SourceWriter:
                     leaders.add(address)
                 if instruction.condition == ALWAYS and not instruction.returns:
                     break
-        return code, leaders
+        return words, code, leaders
 
-    def _block(self, address: int, code: dict[int, Decoded], leaders: set[int]) -> list[str]:
+    def _block(self, entry: int, code: dict[int, Decoded], leaders: set[int]) -> list[str]:
         lines: list[str] = []
-        ticks = 0
+        address, ticks = entry, 0
         while True:
             instruction = code[address]
-            effect = instruction.lines + self._after_jump(instruction, address)
+            effect = instruction.lines + self._after_jump(instruction, address, code)
             address += 4
             if instruction.condition == ALWAYS:
                 ticks += instruction.ticks
@@ -91,13 +101,21 @@ class SourceWriter:
             if address in leaders or address not in code:
                 lines.append(f"pc = {address}")
                 break
-        return [f"ticks += {ticks}", *lines] if self._paced else lines
+        if self._paced:
+            lines.insert(0, f"ticks += {ticks}")
+        # A pause leaves `pc` at this block, which no later test matches.
+        return ["while True:", *_indented([*lines, "break"])] if instruction.target == entry else lines
 
-    def _after_jump(self, instruction: Decoded, address: int) -> list[str]:
-        if not instruction.jumps or (instruction.target is not None and instruction.target > address):
+    def _after_jump(self, instruction: Decoded, address: int, code: Container[int]) -> list[str]:
+        if not instruction.jumps:
+            return []
+        if instruction.target is not None and instruction.target not in code:
+            return ["break"]
+        if instruction.target is not None and instruction.target > address:
             return []
         pause = f" or ticks > {TICKS_BETWEEN_PAUSES}" if self._paced else ""
-        return [f"if machine.attention{pause}: break", "continue"]
+        leaves = "pc not in entries or " if instruction.target is None else ""
+        return [f"if {leaves}machine.attention{pause}: break", "continue"]
 
 
 def _ladder(blocks: list[tuple[int, list[str]]]) -> list[str]:

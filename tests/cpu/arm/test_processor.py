@@ -313,3 +313,30 @@ def test_paced_code_takes_the_time_of_an_arm2():
     computer.load(0xE2500001, 0x1AFFFFFD, RETURN)  # five ticks a turn, at 8 MHz
     computer.call(80_000)
     assert computer.machine.clock.now() == pytest.approx(50_000, abs=2500)
+
+
+@st.composite
+def data_operations(draw):
+    """On R0 to R7, under any condition, and mostly setting the flags."""
+    operation, register = draw(st.integers(0, 15)), st.integers(0, 7)
+    sets_flags = 8 <= operation < 12 or draw(st.integers(0, 3)) > 0
+    shift = draw(st.integers(0, 3)) << 5 | draw(register)
+    immediate, by_register = 1 << 25 | draw(st.integers(0, 0xFFF)), draw(register) << 8 | 0x10 | shift
+    operand = draw(st.sampled_from([immediate, by_register, shift, draw(st.integers(0, 31)) << 7 | shift]))
+    condition = draw(st.just(14) | st.integers(0, 15))
+    fields = operation << 21 | sets_flags << 20 | draw(register) << 16 | draw(register) << 12
+    return condition << 28 | fields | operand
+
+
+@given(
+    st.lists(data_operations(), min_size=2, max_size=8), st.lists(words, min_size=8, max_size=8), flag_sets
+)
+def test_leaving_out_unread_flags_changes_nothing(shared, code, registers, flags):
+    stepped = registers, flags
+    for instruction in code:
+        stepped = shared.step(instruction, *stepped)
+    whole = Computer()
+    whole.load(0xE33CF000, *code, 0xE1A0800F, 0xE88D01FF, RETURN)
+    whole.call(*registers, 0, 0, 0, 0, flags << 28, AFTER)
+    *after, status = struct.unpack("<9I", whole.memory.read(AFTER, 36))
+    assert (after, status >> 28) == stepped
