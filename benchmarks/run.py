@@ -20,7 +20,7 @@ from generated import LISTINGS
 FOLDER = Path(__file__).resolve().parent
 BBCRUN = [str(Path(sys.executable).with_name("bbcrun")), "--headless"]
 FIRST_RELEASE = "8c465a1"
-ALONE: dict[str, list[str]] = {"arm": [], "sprites": []}
+ALONE: dict[str, list[str]] = {"arm": [], "m6502": ["--machine=bbc"], "sprites": []}
 """The programs that Brandy cannot run, with the options that they need."""
 ONE_LINE = "one-line"
 # Kilobytes on Linux, and bytes on macOS.

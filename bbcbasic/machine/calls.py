@@ -18,7 +18,7 @@ class Registers:
     negative = zero = carry = overflow = False
 
     def __init__(self, values: Iterable[int] = ()) -> None:
-        self.r = r = list(values)
+        self.r = r = [*values]
         r += _ZEROS[len(r) :]
 
     @property

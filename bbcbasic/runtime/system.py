@@ -1,7 +1,6 @@
 """SYS, and CALL and USR at the BBC Micro's entry points."""
 
-from collections.abc import Sequence
-from struct import Struct
+from collections.abc import Callable, Sequence
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.calls import Registers
@@ -10,14 +9,12 @@ from bbcbasic.machine.machine import Machine
 from bbcbasic.machine.memory import SYS_STRINGS
 from bbcbasic.models import BBC_MICRO
 from bbcbasic.riscos.swi_names import swi_number
-from bbcbasic.runtime.storage.cells import CELL_BYTES, SYS_RESULTS, Cells
+from bbcbasic.runtime.storage.cells import SYS_RESULTS, Cells
 from bbcbasic.values import dynamic
 from bbcbasic.values.dynamic import Value
 from bbcbasic.values.integers import wrap
 
 SYS_REGISTERS = 10
-_RESULTS_AT = SYS_RESULTS.start * CELL_BYTES
-_RESULTS = Struct(f"{SYS_REGISTERS + 1}q")
 
 OSFIND, OSGBPB, OSBPUT, OSBGET, OSARGS, OSFILE = 0xFFCE, 0xFFD1, 0xFFD4, 0xFFD7, 0xFFDA, 0xFFDD
 OSRDCH, OSASCI, OSNEWL, OSWRCH, OSWORD, OSBYTE, OSCLI = 0xFFE0, 0xFFE3, 0xFFE7, 0xFFEE, 0xFFF1, 0xFFF4, 0xFFF7
@@ -68,12 +65,26 @@ class System:
         self._machine = machine
         self._cells = cells.integers
 
-    def sys(self, swi: Value, *arguments: Value) -> None:
-        """The registers, and then the flags, are left in SYS_RESULTS."""
-        if self._machine.model is BBC_MICRO:
-            raise unsupported("On a BBC Micro, SYS", "It belongs to RISC OS. Try --machine=archimedes.")
-        registers = call_swi(self._machine, swi, arguments)
-        _RESULTS.pack_into(self._cells, _RESULTS_AT, *registers.r, registers.flags)
+    def caller(self, outputs: Sequence[int], *, with_flags: bool, as_they_are: bool) -> Callable[..., None]:
+        """The function for one SYS, which leaves the registers wanted, and then the flags, in SYS_RESULTS.
+
+        With `as_they_are`, the SWI and its arguments are known to be integers, and not too many.
+        """
+        machine, cells = self._machine, self._cells
+
+        def sys(swi: Value, *arguments: Value) -> None:
+            if machine.model is BBC_MICRO:
+                raise unsupported("On a BBC Micro, SYS", "It belongs to RISC OS. Try --machine=archimedes.")
+            if as_they_are:
+                machine.swi(swi, registers := Registers(arguments))  # type: ignore[arg-type]
+            else:
+                registers = call_swi(machine, swi, arguments)
+            for index in outputs:
+                cells[SYS_RESULTS.start + index] = registers.r[index]
+            if with_flags:
+                cells[SYS_RESULTS[SYS_REGISTERS]] = registers.flags
+
+        return sys
 
     def swi_number(self, swi: Value) -> int:
         return _number_of(self._machine, swi)

@@ -27,16 +27,17 @@ def _sys(b: Builder, node: nodes.Sys) -> None:
     arguments += [b.value(last) for last in inputs[-1:]]
     if not node.outputs:
         b.expect_end()
-    b.runtime(b.state.system.sys, swi, *arguments)
+    outputs = {
+        n: each for n, each in enumerate(node.outputs[:SYS_REGISTERS]) if not isinstance(each, nodes.Empty)
+    }
+    plain = len(arguments) <= SYS_REGISTERS and all(each.type is INTEGER for each in (swi, *arguments))
+    caller = b.state.system.caller(list(outputs), with_flags=node.flags is not None, as_they_are=plain)
+    b.runtime(caller, swi, *arguments)
     # All are fetched first, as a subscript may make another call.
-    registers = [_sys_result(b, index) for index in range(min(len(node.outputs), SYS_REGISTERS))]
-    flags = _sys_result(b, SYS_REGISTERS)
-    for output, register in zip(node.outputs, registers, strict=False):
-        if not isinstance(output, nodes.Empty):
-            where = target(b, output)
-            where.store(
-                b, b.runtime(b.state.system.string_at, register) if where.type is STRING else register
-            )
+    registers, flags = [_sys_result(b, index) for index in outputs], _sys_result(b, SYS_REGISTERS)
+    for output, register in zip(outputs.values(), registers, strict=True):
+        where = target(b, output)
+        where.store(b, b.runtime(b.state.system.string_at, register) if where.type is STRING else register)
     if len(node.outputs) > SYS_REGISTERS:
         b.fail(Fault.TOO_MANY_SYS_OUTPUTS)
     if node.flags is not None:
