@@ -15,6 +15,7 @@ from bbcbasic.models import BBC_MICRO
 
 _BOOT_COMMANDS = (None, "Load", "Run", "Exec")
 _RUN_OPTION = 2
+_NEVER_LISTINGS = stamps.COMMAND, stamps.MODULE, stamps.UTILITY
 
 
 def default_root(program: str | None) -> Path:
@@ -76,7 +77,7 @@ def needs_run_command(files: Files, entry: Entry) -> bool:
     kinds = FileKind.COMMANDS, FileKind.APPLICATION, FileKind.CODE_ARM
     if entry.is_directory or (files.volume.is_disc and kind_of(files, entry) is FileKind.CODE_6502):
         return True
-    return entry.stamp.file_type == stamps.COMMAND or kind_of(files, entry) in kinds
+    return entry.stamp.file_type in _NEVER_LISTINGS or kind_of(files, entry) in kinds
 
 
 def _host_place(files: Files, path: str) -> tuple[str, ...] | None:

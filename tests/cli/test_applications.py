@@ -46,6 +46,12 @@ def test_an_application_is_its_own_root(bbcrun):
     assert bbcrun("--headless", "--root=.", "!A").output == "seen\n"
 
 
+def test_a_utility_is_refused_by_name(bbcrun):
+    put({"u,ffc": arm(RETURN)})
+    status, _, errors = bbcrun("--headless", "u,ffc")
+    assert status == 1 and "Its type is Utility" in errors
+
+
 def test_what_cannot_be_run_is_refused(bbcrun):
     put({"plain/x": b"", "other/y": b""})
     for words in ["plain"], ["--root=other", "plain"], ["--boot"], ["--boot", "plain"], ["nothing"]:
