@@ -7,6 +7,9 @@ from recordings import load_cases, play
 
 CASES = load_cases("conformance/**/*.toml", "rheolism/games.toml")
 ROW_HEIGHT = 8
+DOUBTED = {
+    "riscos/reports/a statement with rubbish after it does nothing": "it lacks the new line of a bare PRINT",
+}
 
 
 def without_rows(pixels, rows):
@@ -23,7 +26,9 @@ def plain(path):
 
 @pytest.mark.parametrize("hot_after", [None, 0], ids=["cold", "native"])
 @pytest.mark.parametrize("name", CASES)
-def test_case_is_as_recorded(name, hot_after):
+def test_case_is_as_recorded(name, hot_after, request):
+    if name in DOUBTED:
+        request.applymarker(pytest.mark.xfail(reason=DOUBTED[name], strict=True))
     case = CASES[name]
     outcome = play(case, hot_after)
     assert outcome.error == (case["error"].strip() if "error" in case else None)

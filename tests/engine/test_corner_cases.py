@@ -45,6 +45,7 @@ WORKS = {
         'ON ERROR PRINT ;ERR:END\nDIM a(1,1):x=a(1,FNa)+a(5,FNa)\nDEF FNa:PRINT "a";:=1',
         "a15",
     ),
+    # On purpose unlike the machine, which caches a number by its address, and so would print 1 twice.
     "a line poked in past TOP can be changed again": (
         "LOMEM=TOP+99:t%=TOP-1:!t%=&F1080001:t%!4=&0DF83A00:t%?8=255\n"
         "FOR i%=1 TO 2:t%?4=48+i%:GOSUB 256:NEXT:END",

@@ -56,7 +56,8 @@ def _expand_tokens(machine: Machine, address: int, dictionary: int, special: int
     while True:
         machine.check_in()
         plain = memory.read_string(address, b"\0\x1b", LARGEST_MEMORY)
-        text, address = text + plain, address + len(plain) + 2
+        text += plain
+        address += len(plain) + 2
         if not memory.read_byte(address - 2):
             return text
         token = memory.read_byte(address - 1)
@@ -67,7 +68,8 @@ def _expand_tokens(machine: Machine, address: int, dictionary: int, special: int
             entry += memory.read_byte(entry)  # its length, or 0 at the dictionary's end
         if entry and (not token or memory.read_byte(entry)):
             piece = _expand_tokens(machine, entry + bool(token), dictionary, special, depth + 1)
-            text, added = text + piece, added + len(piece)
+            text += piece
+            added += len(piece)
         if added > LONGEST_STRING:
             raise OsFault.BUFFER_OVERFLOW()
 
