@@ -24,10 +24,8 @@ class TextKeywords:
     @command("MODE")
     def set_mode(self, mode: dynamic.Value) -> None:
         """A mode's number, the address of a selector, or a description such as "X640 Y480 C256"."""
-        if not isinstance(mode, str):
-            mode = dynamic.to_integer(mode)
-            self._workspace.make_room_for_mode(mode)
-        select_mode(self._machine, mode)
+        mode = mode if isinstance(mode, str) else dynamic.to_integer(mode)
+        select_mode(self._machine, self._workspace.make_room_for_mode(mode))
         self._printer.count = 0
 
     @function("MODE")

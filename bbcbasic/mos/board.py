@@ -14,7 +14,7 @@ from bbcbasic.mos.events import VSYNC, Events
 from bbcbasic.mos.hardware import REGISTERS
 from bbcbasic.mos.memory import RESET, memory_of
 from bbcbasic.mos.refusals import needs_emulator
-from bbcbasic.mos.vectors import Vector, claimant, vector_of
+from bbcbasic.mos.vectors import Vector, claimant, releasing_on_error, vector_of
 
 _STATEMENT_TIME = 1000  # microseconds
 
@@ -107,6 +107,7 @@ class Motherboard:
                 if (
                     handler := claimant(self.ram, Vector.EVNTV)
                 ) is not None and VSYNC in self._events.enabled:
-                    self.run(handler, Registers6502(VSYNC, interrupts_off=True))
+                    with releasing_on_error(self.ram, Vector.EVNTV):
+                        self.run(handler, Registers6502(VSYNC, interrupts_off=True))
         finally:
             self._is_in_event = False

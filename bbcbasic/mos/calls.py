@@ -3,6 +3,7 @@
 from bbcbasic.cpu.mos6502.board import Registers6502
 from bbcbasic.errors import BasicError
 from bbcbasic.machine.calls import Registers
+from bbcbasic.machine.errors import OsFault
 from bbcbasic.machine.filing.kinds import FileKind, kind_of
 from bbcbasic.machine.machine import Machine
 from bbcbasic.mos.board import Motherboard
@@ -17,6 +18,7 @@ from bbcbasic.riscos.tables import Table
 
 table = Table()
 
+_NOT_FOUND = 214
 _PAGES = {146: 0xFC00, 148: 0xFD00, 150: 0xFE00}
 _RUN_AS_ON_RISC_OS = (FileKind.BASIC, FileKind.KEYS, FileKind.COMMANDS)
 
@@ -105,7 +107,12 @@ def command_disc_controller(machine: Machine, registers: Registers) -> None:
 def run_file(machine: Machine, line: str) -> None:
     """Run a file: 6502 code, BASIC or a script."""
     name, _ = split_word(line)
-    entry = machine.files.runnable(name) if name else None
+    try:
+        entry = machine.files.runnable(name) if name else None
+    except BasicError as error:
+        if error.number != _NOT_FOUND:
+            raise
+        raise OsFault.BAD_COMMAND(f"There is no command or file '{name}'.") from None
     if not entry or entry.stamp.file_type is not None or kind_of(machine.files, entry) in _RUN_AS_ON_RISC_OS:
         CALLS.commands["RUN"].action(machine, line)
         return
@@ -114,7 +121,10 @@ def run_file(machine: Machine, line: str) -> None:
     machine.part(Motherboard).run(entry.stamp.execution, Registers6502(a=1))
 
 
-@table.command("Tape", "[<rate>]")
+@table.command("Tape", "[3|12]")
+@table.command("T")
+@table.command("Tape3")
+@table.command("Tape12")
 @table.command("Motor", "[0|1]")
 def use_tape(machine: Machine, tail: str) -> None:
     """Does nothing: files stay where they are."""
@@ -128,3 +138,4 @@ def use_sideways_ram(machine: Machine, tail: str) -> None:
 
 
 table.inherit(CALLS)
+del table.commands["WIMPMODE"]

@@ -12,7 +12,7 @@ from bbcbasic.machine.settings import FIRST_SETTING
 from bbcbasic.mos.entry_points import OSWRCH, RESULT_TEXT
 from bbcbasic.mos.hardware import REGISTERS, VIDEO_CONTROL_OF_MODE, Hardware
 from bbcbasic.mos.refusals import needs_emulator
-from bbcbasic.mos.vectors import VECTORS, Vector, claimant, routine_of
+from bbcbasic.mos.vectors import VECTORS, Vector, claimant, release, releasing_on_error
 from vdu import BbcVdu, Hooks, Loan
 
 SIZE, ROM = 0x10000, 0x8000
@@ -40,7 +40,7 @@ class BbcMemory(Memory):
         self._watched = self._shown_settings = bytearray()
         self._shown_escape = 0
         for vector in VECTORS:
-            ram[vector : vector + 2] = routine_of(vector).to_bytes(2, "little")
+            release(ram, vector)
         ram[0xFFFC:0xFFFE] = RESET.to_bytes(2, "little")
 
     def share(self, basic: Shared) -> None:
@@ -87,13 +87,14 @@ class BbcMemory(Memory):
         self._heed_program()
         for vector in Vector.IRQ1V, Vector.IRQ2V:
             if claimant(ram, vector) is not None:
-                ram[vector : vector + 2] = routine_of(vector).to_bytes(2, "little")
+                release(ram, vector)
                 raise needs_emulator(f"An interrupt routine ({vector.name})")
 
     def _write_to_claimant(self, data: bytes) -> None:
         cpu = cpu_of(self._machine)
-        for byte in data:
-            cpu.call(OSWRCH, Caller(defaultdict(int, {"A%": byte}).__getitem__, 0, 0, 0))
+        with releasing_on_error(self.ram, Vector.WRCHV):
+            for byte in data:
+                cpu.call(OSWRCH, Caller(defaultdict(int, {"A%": byte}).__getitem__, 0, 0, 0))
 
     def watch(self, start: int, end: int, on_write: Callable[[], None]) -> None:
         super().watch(start, end, on_write)

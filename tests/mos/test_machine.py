@@ -133,3 +133,25 @@ def test_a_loop_that_watches_the_clock_sees_each_value_though_the_host_stalls(mo
 
 def test_machine_code_keeps_what_it_puts_in_basics_zero_page():
     assert run("10 P%=&900:[OPT 2:LDA #65:STA 6:JSR &FFEE:LDA 6:JMP &FFEE:]:CALL &900").output == "AA"
+
+
+def test_a_poke_at_d0_stops_scrolling_until_the_mode_changes():
+    program = "10 ?&D0=2:VDU 31,0,24,10:A%=VPOS:MODE 7:VDU 31,0,24,10:PRINT;A%;VPOS"
+    assert run(program).output == "\n\n024\n"
+
+
+@pytest.mark.parametrize(("statement", "number"), [("*NOSUCH", 254), ('MODE "X640 Y480 C256"', 6)])
+def test_errors_have_a_bbc_micros_numbers(statement, number):
+    assert run(f"10 ON ERROR PRINT;ERR:END\n20 {statement}").output == f"{number}\n"
+
+
+def test_a_loader_may_say_anything_of_tapes_and_put_page_in_the_screen():
+    assert run("10 *T.\n20 *TAPE12\n30 MODE 258:HIMEM=&1100:PAGE=&5000:PRINT;~PAGE").output == "5000\n"
+
+
+@pytest.mark.parametrize("claim", ["?&20E=0:?&20F=9:PRINT", '?&220=0:?&221=9:OSCLI "FX 14,4":A=INKEY(9)'])
+def test_a_routine_that_fails_loses_its_vector(claim):
+    basic = Session(machine="bbc")
+    with pytest.raises(BasicError, match="Oh"):
+        basic.execute(f"!&900=&684F0100:{claim}")
+    assert basic.execute("PRINT;INKEY(9)") == "-1\n"

@@ -16,6 +16,7 @@ from vdu.text.teletext import Teletext
 _STATUS = 0xD0
 _GRAPHICS, _PIXEL_CURSOR, _SCREEN, _COLOURS, _DEPTH = 0x300, 0x324, 0x34E, 0x357, 0x360
 _SHADOW = 128
+_NO_SCROLLING, _WRAPS = 2, 16  # the same thing in the status, and in VDU 23,16's flags
 
 
 class BbcVdu(Vdu):
@@ -44,10 +45,14 @@ class BbcVdu(Vdu):
             self.memory.is_lent = True
 
     def heed_variables(self) -> None:
-        """Obey what has been poked, since `lend`, into the screen's address and the colours."""
-        ram, known = self._ram, self._lent_variables
+        """Obey what has been poked, since `lend`, into the status, the screen's address and the colours."""
+        if not self.memory.is_lent:
+            return
+        ram, known, movement = self._ram, self._lent_variables, self._output.screen.movement
+        if movement.scrolls == bool(ram[_STATUS] & _NO_SCROLLING):
+            movement.set(movement.flags ^ _WRAPS)
         now = self._lent_variables = ram[_SCREEN:_DEPTH]
-        if now == known or not self.memory.is_lent:
+        if now == known:
             return
         if now[:4] != known[:4]:
             page, top = unpack_from("<BxH", ram, _SCREEN)
@@ -121,7 +126,7 @@ class BbcVdu(Vdu):
         return MODES[number & 7], bool(number & _SHADOW) or self.always_shadow
 
     def _start_mode(self, mode: Mode, shadow: bool, movement: int) -> None:
-        super()._start_mode(mode, shadow, movement)
+        super()._start_mode(mode, shadow, movement & ~_WRAPS)
         surface = self._context.surface
         self.memory.mirror(surface.page if isinstance(surface, Teletext) else None)
         if shadow:
@@ -140,7 +145,7 @@ class BbcVdu(Vdu):
         graphics, text, colours, mode = context.graphics, context.text, context.colours, context.mode
         left, top, right, bottom = text.window
         units = *graphics.origin, graphics.x, graphics.y, *graphics.previous
-        ram[_STATUS] = self.status
+        ram[_STATUS] = self.status | _NO_SCROLLING * (not context.movement.scrolls)
         pack_into(
             "<4H4B6H2B",
             ram,

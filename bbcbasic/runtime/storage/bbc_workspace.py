@@ -8,6 +8,7 @@ from bbcbasic.machine.memory import Memory
 from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.runtime.storage.cells import STRING_BYTES, VARIABLES, Cells
 from bbcbasic.runtime.storage.workspace import Workspace
+from bbcbasic.values import dynamic
 
 RESIDENTS, RESIDENT_COUNT = 0x400, 27
 _RESIDENTS = Struct(f"<{RESIDENT_COUNT}i")
@@ -63,13 +64,24 @@ class BbcWorkspace(Workspace):
             raise Fault.NO_ROOM("A BBC Micro has 32K.")
         memory.expose()
 
-    def make_room_for_mode(self, mode: int) -> None:
+    def make_room_for_mode(self, mode: int | str) -> int:
+        mode = dynamic.to_integer(mode) & 0xFF
         start = self._memory.screen_start(mode)
         if self.end > start:
             raise BasicError(
                 25, "Bad MODE", hint=f"The program and its DIM blocks reach this screen, at &{start:X}."
             )
         self.set_himem(start)
+        return mode
+
+    @property
+    def highest_page(self) -> int:
+        """Loaders put PAGE in the screen, for a program that will change mode."""
+        return self.ceiling - self.page_alignment
+
+    @property
+    def lowest_himem(self) -> int:
+        return self.lowest
 
     def copy_in(self, ram: bytearray) -> None:
         for address, pointer in (_LOMEM, self.lomem), (_LOMEM + 2, self.end), (_HIMEM, self.himem):

@@ -13,6 +13,7 @@ from bbcbasic.runtime.storage.cells import (
 
 # What the machine keeps clear between the heap and the stack.
 _MARGIN = 512
+LEAST_ROOM = 1024
 
 
 def word_aligned(size: int) -> int:
@@ -50,8 +51,17 @@ class Workspace:
         if len(program) > self.room:
             raise Fault.NO_ROOM()
 
-    def make_room_for_mode(self, mode: int) -> None:
-        """An Archimedes's screen has memory of its own."""
+    def make_room_for_mode(self, mode: int | str) -> int | str:
+        """Gives the mode to select. An Archimedes's screen has memory of its own."""
+        return mode
+
+    @property
+    def highest_page(self) -> int:
+        return self.himem - LEAST_ROOM
+
+    @property
+    def lowest_himem(self) -> int:
+        return self.end
 
     def set_top(self, top: int) -> None:
         self.top = top
