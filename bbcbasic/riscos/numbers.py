@@ -1,6 +1,7 @@
 """Numbers as the OS reads them: decimal, &hex, or base_digits."""
 
 import re
+from functools import lru_cache
 
 from bbcbasic.machine.errors import BadSyntax, OsFault
 
@@ -34,15 +35,21 @@ def read_unsigned(text: str, start: int = 0, base: int = 10) -> tuple[int, int]:
 
 def read_numbers(text: str, fewest: int, most: int) -> list[int]:
     """A command's numbers, parted by spaces or a comma. Each may have a minus sign."""
-    numbers: list[int] = []
+    numbers = _numbers_in(text)
+    if not fewest <= len(numbers) <= most:
+        raise BadSyntax
+    return list(numbers)
+
+
+@lru_cache(maxsize=256)  # games give the same *FX in every frame
+def _numbers_in(text: str) -> tuple[int, ...]:
+    numbers = []
     for word in _GAP.split(text.strip(" ").removeprefix(",").strip(" ")) if text.strip() else ():
         value, end = read_unsigned(word, int(word.startswith("-")))
         if end < len(word):
             raise OsFault.BAD_NUMBER()
         numbers.append(-value if word.startswith("-") else value)
-    if not fewest <= len(numbers) <= most:
-        raise BadSyntax
-    return numbers
+    return tuple(numbers)
 
 
 def file_size(size: int) -> str:

@@ -23,7 +23,10 @@ class Quota:
 
     def resize(self, old: int | None, new: int | None) -> None:
         least = self._least
-        growth = (0 if new is None else max(new, least)) - (0 if old is None else max(old, least))
+        if old is not None and new is not None and old >= least <= new:  # as for each BPUT#
+            growth = new - old
+        else:
+            growth = (0 if new is None else max(new, least)) - (0 if old is None else max(old, least))
         if growth <= self.left:
             self.left -= growth
         elif self._lacks_memory:

@@ -54,7 +54,7 @@ def fx(machine: Machine, tail: str) -> None:
     numbers = read_numbers(tail, 1, 5)
     if len(numbers) > 3:
         raise OsFault.TOO_MANY_PARAMETERS()
-    call_os_byte(machine, Registers(number & 0xFF for number in numbers))
+    call_os_byte(machine, Registers([number & 0xFF for number in numbers]))
 
 
 @table.command("Shadow", "[0|1]")

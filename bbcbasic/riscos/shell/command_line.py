@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
 
 from bbcbasic.machine.calls import StarCommand
 from bbcbasic.machine.errors import BadSyntax, OsFault, unsupported
@@ -40,16 +42,29 @@ _OTHER_DIALECTS = frozenset(
 _NUMBER_MAY_TOUCH = r"(?i:FX|KEY|OPT|TV|DRIVE)(?=[0-9,])"  # in other commands, a digit continues the name
 _COMMAND_NAME = re.compile(rf'({_NUMBER_MAY_TOUCH}|[^ ."#$%&<\\^|]*)(\.?) *')
 _QUOTED_OR_REDIRECTION = re.compile(r'"[^"]*"?|(?<= )\{ +(>>?|<) +([^ ]+) +\}')
+_LINE_END = re.compile(r"[\0\n\r]")
 _WORD = re.compile(r'"(?:[^"]|"")*"(?= |$)|[^ ]+')
+
+
+class _Call(NamedTuple):
+    """What a line's text alone says."""
+
+    redirection: re.Match[str] | None
+    aliases: dict[str, str]
+    """The variables that would make it an alias, each with the arguments that it would get."""
+    name: str
+    abbreviated: bool
+    tail: str
 
 
 class CommandLine:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
+        self._variables = machine.part(SystemVariables)
         self._depth = 0
 
     def run(self, line: str) -> None:
-        line = re.split(r"[\0\n\r]", line, maxsplit=1)[0].lstrip("* ")
+        line = _LINE_END.split(line, maxsplit=1)[0].lstrip("* ")
         if not line or line.startswith("|"):
             return
         if len(line) > LONGEST_COMMAND:
@@ -65,40 +80,27 @@ class CommandLine:
             self._depth -= 1
 
     def _run_line(self, line: str) -> None:
-        if redirection := next((found for found in _QUOTED_OR_REDIRECTION.finditer(line) if found[1]), None):
+        call = _parse(line)
+        if redirection := call.redirection:
             with self._redirected(redirection[1], redirection[2]):
                 self.run(line[: redirection.start()] + line[redirection.end() :])
-        elif line.startswith("%"):
-            self._run_command(line[1:])
-        elif (expansion := self._expand_alias(line)) is not None:
-            for command in re.split(r"[\r\n]", expansion):
-                self.run(command)
-        else:
-            self._run_command(line)
+            return
+        for variable, arguments in call.aliases.items():
+            if (alias := self._variables.get(variable)) is not None:
+                for command in re.split(r"[\r\n]", substitute_arguments(alias, arguments)):
+                    self.run(command)
+                return
+        self._run_command(line.removeprefix("%"), call)
 
-    def _expand_alias(self, line: str) -> str | None:
-        word, _, rest = line.partition(" ")
-        name, abbreviated, tail = _split_name(line)
-        variables = self._machine.part(SystemVariables)
-        if not has_wildcards(word) and (alias := variables.get(f"Alias${word}")) is not None:
-            return substitute_arguments(alias, rest)
-        if not name or has_wildcards(name):
-            return None
-        alias = variables.get(f"Alias${name}*" if abbreviated else f"Alias${name}")
-        return None if alias is None else substitute_arguments(alias, tail)
-
-    def _run_command(self, line: str) -> None:
-        if line.startswith("/"):
-            line = "Run " + line[1:]
-        name, abbreviated, tail = _split_name(line)
-        command = find_command(self._machine, name, abbreviated=abbreviated)
+    def _run_command(self, line: str, call: _Call) -> None:
+        command = find_command(self._machine, call.name, abbreviated=call.abbreviated)
         if command is None:
             self._run_file(line)
             return
         try:
-            if tail and not command.syntax:
+            if call.tail and not command.syntax:
                 raise BadSyntax
-            command.action(self._machine, tail)
+            command.action(self._machine, call.tail)
         except BadSyntax as error:
             if error.message != BadSyntax().message:  # it is from a command that this one ran
                 raise
@@ -144,11 +146,21 @@ class CommandLine:
             machine.files.save(name, bytes(output))
 
 
-def _split_name(line: str) -> tuple[str, bool, str]:
-    """A command's name, whether a dot abbreviates it, and its arguments."""
-    start = _COMMAND_NAME.match(line)
+@lru_cache(maxsize=256)
+def _parse(line: str) -> _Call:
+    redirection = next((found for found in _QUOTED_OR_REDIRECTION.finditer(line) if found[1]), None)
+    command = re.sub("^/", "Run ", line.removeprefix("%"))
+    start = _COMMAND_NAME.match(command)
     assert start
-    return start[1], bool(start[2]), line[start.end() :]
+    name, abbreviated, tail = start[1], bool(start[2]), command[start.end() :]
+    word, _, rest = line.partition(" ")
+    aliases = {}
+    if not line.startswith(("%", "/")):
+        if not has_wildcards(word):
+            aliases[f"Alias${word}"] = rest
+        if name and not has_wildcards(name):
+            aliases[f"Alias${name}*" if abbreviated else f"Alias${name}"] = tail
+    return _Call(redirection, aliases, name, abbreviated, tail)
 
 
 def find_command(machine: Machine, name: str, *, abbreviated: bool) -> StarCommand[Machine] | None:

@@ -21,6 +21,7 @@ _DEEPEST_MACRO = 32
 _MOST_EXPANSIONS = 1000  # for one name, since macros can multiply
 
 _CLOCK_FORMATS = {"Sys$Time": "%24:%MI:%SE", "Sys$Date": "%W3,%DY %M3", "Sys$Year": "%CE%YR"}
+_CLOCK_KEYS = frozenset(map(str.lower, _CLOCK_FORMATS))
 _AT_START = {
     "File$Path": "",
     "Run$Path": RUN_PATH,
@@ -81,6 +82,9 @@ class SystemVariables:
     def get(self, name: str) -> str | None:
         """The first match's value as text, with a macro expanded."""
         self._check_in()  # One short text can name long macros thousands of times.
+        key = name.lower()
+        if key not in self._variables and key not in _CLOCK_KEYS and not has_wildcards(key):
+            return None  # as for nearly every star command's alias
         found = self.matching(name)
         return self.expand(found[0]) if found else None
 
@@ -110,7 +114,7 @@ class SystemVariables:
             name = found[0].name
         if not re.fullmatch(r"[^\0- *#]{1,255}", name):
             raise OsFault.BAD_VARIABLE_NAME()
-        if name.title() in _CLOCK_FORMATS:
+        if name.lower() in _CLOCK_KEYS:
             raise OsFault.BAD_VARIABLE_NAME("The clock's variables cannot be set; TIME$ can.")
         if len(str(value)) > LONGEST_STRING:
             raise OsFault.VARIABLE_TOO_LONG()
