@@ -17,8 +17,8 @@ from bbcbasic.runtime.storage.workspace import Workspace, word_aligned
 # A descriptor's cells: how many dimensions (or 0); how many elements; the first of them; each bound plus one.
 RANK, COUNT, FIRST, SIZES = range(4)
 
-UNDIMENSIONED, LOCAL_UNDIMENSIONED = 0, 1
-"""The descriptors of a new array variable, and of one after LOCAL."""
+LOCAL_UNDIMENSIONED = 1
+"""The descriptor of an array variable after LOCAL. That of a new one is 0."""
 
 _ELEMENT_BYTES = {"%": 4, "": 5, "$": 5}
 _IMPOSSIBLE_BOUND = 2**24

@@ -12,7 +12,7 @@ def _opcodes(first: int, count: int) -> list[bytes]:
 
 
 UNREACHABLE, _, BLOCK, LOOP, IF, ELSE = _opcodes(0x00, 6)
-END, BR, BR_IF, BR_TABLE, RETURN, CALL, _, _, RETURN_CALL_INDIRECT = _opcodes(0x0B, 9)
+END, BR, _, BR_TABLE, RETURN, CALL, _, _, RETURN_CALL_INDIRECT = _opcodes(0x0B, 9)
 DROP, SELECT = _opcodes(0x1A, 2)
 LOCAL_GET, LOCAL_SET, LOCAL_TEE = _opcodes(0x20, 3)
 I64_LOAD, F64_LOAD, I64_LOAD8_U, I64_LOAD32_S = b"\x29", b"\x2b", b"\x31", b"\x34"
