@@ -89,13 +89,12 @@ class Motherboard:
 
     def interrupt(self) -> None:
         """Machine.interrupt. BASIC takes no time on an unpaced virtual clock, so this lets some pass."""
-        if self._is_in_code:
-            return
         clock = self._machine.clock
-        if clock.virtual:
-            self._machine.attention = True
-            if not clock.paced and not self._is_in_event:
-                clock.skip_to(clock.now() + _STATEMENT_TIME)
+        self._machine.attention |= clock.virtual  # It has no tick to ask.
+        if self._is_in_code or self._is_in_event:
+            return
+        if clock.virtual and not clock.paced:
+            clock.skip_to(clock.now() + _STATEMENT_TIME)
         self._raise_events()
 
     def _raise_events(self) -> None:

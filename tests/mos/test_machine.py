@@ -155,3 +155,8 @@ def test_a_routine_that_fails_loses_its_vector(claim):
     with pytest.raises(BasicError, match="Oh"):
         basic.execute(f"!&900=&684F0100:{claim}")
     assert basic.execute("PRINT;INKEY(9)") == "-1\n"
+
+
+def test_events_keep_coming_with_no_tick_from_the_host():
+    program = 'P%=&900:[OPT 2:INC &70:RTS:]:?&220=0:?&221=9:OSCLI "FX 14,4":FOR I%=1 TO 500:NEXT:PRINT;?&70>5'
+    assert Session(machine="bbc").execute(program) == "-1\n"
