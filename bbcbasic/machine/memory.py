@@ -95,8 +95,11 @@ class Memory:
         """Compiled code stores straight into `ram` only at or above this."""
         self._on_write: Callable[[], None] = lambda: None
         # Only the pages in use take any of the host's memory.
+        self.module_area = np.zeros(MODULE_AREA_SIZE, np.uint8).data
+        self.modules = range(MODULE_AREA, MODULE_AREA + MODULE_AREA_SIZE)
+        """The addresses at which `module_area` may be used without asking."""
         self._areas = {
-            MODULE_AREA: np.zeros(MODULE_AREA_SIZE, np.uint8).data,
+            MODULE_AREA: self.module_area,
             SYSTEM_WORKSPACE: np.zeros(COLOUR_TABLES_SIZE + _MODE_SELECTOR_SIZE, np.uint8).data,
         }
         self._screen = screen

@@ -33,7 +33,7 @@ class BbcMemory(Memory):
         self.vdu = BbcVdu(machine.model.start_mode, hooks, buffer, ram)
         super().__init__(memory_map, basic_size, self.vdu.memory, memoryview(ram))
         self.ram, self.size = ram, ROM
-        self.plain = range(0x500, memory_map.screen)
+        self.plain, self.modules = range(0x500, memory_map.screen), range(0)
         self.hardware = Hardware(machine, self.vdu)
         self._machine = machine
         self._basic: Shared | None = None

@@ -85,7 +85,10 @@ def _bput(b: Builder, node: nodes.Command) -> None:
     if node.keyword == "BPUT ;" and value.type not in (STRING, ANY):
         b.fail(Fault.SYNTAX)
     b.expect_end()
-    b.runtime(b.keywords.files.bput_value, handle, value, node.keyword == "BPUT")
+    if value.type is INTEGER:
+        b.runtime(b.keywords.files.bput, handle, value)
+    else:
+        b.runtime(b.keywords.files.bput_value, handle, value, node.keyword == "BPUT")
 
 
 @rules.statement("PRINT #")

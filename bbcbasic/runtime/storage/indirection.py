@@ -1,4 +1,4 @@
-"""`?`, `!`, `|` and `$`. RAM and the screen are reached directly, and any other address through Memory."""
+"""`?`, `!`, `|` and `$`. RAM, the module area and the screen are reached directly."""
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine.memory import Memory
@@ -17,6 +17,7 @@ class Indirection:
         self._memory = memory
         self._ram = memory.ram
         self._plain = memory.plain
+        self._module_area, self._modules = memory.module_area, memory.modules
         self._screen = memory.screen_buffer
         self._application = range(memory.map.application, memory.size)
         self._cells = cells.integers
@@ -24,12 +25,12 @@ class Indirection:
     def read_byte(self, address: int) -> int:
         if self._plain.start <= address < self._plain.stop:
             return self._ram[address]
-        return self._read_screen(address, 1)
+        return self._read_beyond_ram(address, 1)
 
     def read_word(self, address: int) -> int:
         if self._plain.start <= address <= self._plain.stop - 4:
             return read_word(self._ram, address)
-        return self._read_screen(address, 4)
+        return self._read_beyond_ram(address, 4)
 
     def read_real(self, address: int) -> float:
         word = self.read_word(address)
@@ -48,13 +49,13 @@ class Indirection:
         if self._is_plain(address, 1):
             self._ram[address] = value & 0xFF
         else:
-            self._write_screen(address, 1, value)
+            self._write_beyond_ram(address, 1, value)
 
     def write_word(self, address: int, value: int) -> None:
         if self._is_plain(address, 4):
             write_word(self._ram, address, value)
         else:
-            self._write_screen(address, 4, value)
+            self._write_beyond_ram(address, 4, value)
 
     def write_real(self, address: int, value: float) -> None:
         if self._is_plain(address, 5):
@@ -79,7 +80,10 @@ class Indirection:
             cells[PROGRAM_END] <= address or address <= cells[PROGRAM_START] - length
         ) and self._plain.start <= address <= self._plain.stop - length
 
-    def _read_screen(self, address: int, length: int) -> int:
+    def _read_beyond_ram(self, address: int, length: int) -> int:
+        if self._modules.start <= address <= self._modules.stop - length:
+            offset = address - self._modules.start
+            return self._module_area[offset] if length == 1 else read_word(self._module_area, offset)
         cells = self._cells
         start = self._pixel_at(READ_LOAN.start, address, length)
         if start < 0:
@@ -89,7 +93,11 @@ class Indirection:
             value |= self._screen[start + pixel] << pixel * cells[READ_LOAN.start + _BITS]
         return wrap(value)
 
-    def _write_screen(self, address: int, length: int, value: int) -> None:
+    def _write_beyond_ram(self, address: int, length: int, value: int) -> None:
+        if self._modules.start <= address <= self._modules.stop - length:
+            for byte in range(length):
+                self._module_area[address - self._modules.start + byte] = value >> 8 * byte & 0xFF
+            return
         cells = self._cells
         start = self._pixel_at(WRITE_LOAN.start, address, length)
         if start < 0:

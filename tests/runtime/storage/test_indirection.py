@@ -42,3 +42,8 @@ def test_a_real_in_memory():
 )
 def test_nothing_beyond_memory_is_reached(access):
     assert output(access).startswith("Internal error: abort on data transfer")
+
+
+def test_the_module_area_is_shared_with_the_system():
+    claim = 'SYS "OS_Module",6,,,16 TO ,,b%'
+    assert output(claim, '!b%=&434241:b%?1=&12D:SYS "OS_Write0",b%:PRINT ;~!b%;b%?2') == "A-C432D4167"

@@ -67,7 +67,7 @@ class _Generation:
 
     def __init__(self, state: State) -> None:
         cells, machine = state.cells, state.machine
-        buffers = cells.bytes, machine.memory.ram, machine.memory.screen_buffer
+        buffers = cells.bytes, machine.memory.ram, machine.memory.screen_buffer, machine.memory.module_area
         strings = Strings(cells)
         call_outs = CallOuts(cells, strings, machine)
         self._routines = Routines(buffers, strings, call_outs)
