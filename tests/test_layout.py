@@ -11,8 +11,6 @@ import pytest
 ROOT = Path(__file__).parents[1]
 MODULES = sorted(path.relative_to(ROOT) for top in ("bbcbasic", "vdu") for path in (ROOT / top).rglob("*.py"))
 PACKAGES = [".".join(path.parent.parts) for path in MODULES if path.stem == "__init__"]
-NODES = Path("bbcbasic/syntax/nodes.py")
-"""A node may share the name of what it stands for, as it is written nodes.Vdu."""
 
 
 def test_a_folder_has_at_most_20_modules():
@@ -22,7 +20,7 @@ def test_a_folder_has_at_most_20_modules():
 
 def test_no_class_name_has_two_meanings():
     homes = defaultdict(list)
-    for path in set(MODULES) - {NODES}:
+    for path in MODULES:
         for node in ast.walk(ast.parse((ROOT / path).read_bytes())):
             if isinstance(node, ast.ClassDef):
                 homes[node.name].append(path)

@@ -86,9 +86,9 @@ class NodeBuilder:
     def matrix_product(self, children: Children) -> Expressions:
         return (nodes.Binary(".", *children),)
 
-    def set(self, children: Children) -> nodes.Setting:
+    def set(self, children: Children) -> nodes.PseudoAssignment:
         target, no_equals, value = children
-        return nodes.Setting(target, no_equals or value)
+        return nodes.PseudoAssignment(target, no_equals or value)
 
     def for_loop(self, children: Children) -> nodes.For:
         variable, no_equals, start, no_to, limit, step = children
@@ -97,14 +97,14 @@ class NodeBuilder:
     def print(self, children: Children) -> nodes.Print:
         return nodes.Print(tuple(children))
 
-    def input(self, children: Children) -> nodes.Input:
-        return nodes.Input(tuple(children), whole_line=False)
+    def input(self, children: Children) -> nodes.InputStatement:
+        return nodes.InputStatement(tuple(children), whole_line=False)
 
-    def input_line(self, children: Children) -> nodes.Input:
-        return nodes.Input(tuple(children), whole_line=True)
+    def input_line(self, children: Children) -> nodes.InputStatement:
+        return nodes.InputStatement(tuple(children), whole_line=True)
 
-    def vdu(self, children: Children) -> nodes.Vdu:
-        return nodes.Vdu(tuple(children))
+    def vdu(self, children: Children) -> nodes.VduStatement:
+        return nodes.VduStatement(tuple(children))
 
     def vdu_item(self, children: Children) -> tuple[Expression, str]:
         return children[0], children[1].value if children[1] else ","
@@ -112,12 +112,12 @@ class NodeBuilder:
     def dim(self, children: Children) -> nodes.Dim:
         return nodes.Dim(tuple(children))
 
-    def dim_block(self, children: Children) -> nodes.Block:
-        return nodes.Block(*children)
+    def dim_block(self, children: Children) -> nodes.DimBlock:
+        return nodes.DimBlock(*children)
 
-    def dim_block_in_memory(self, children: Children) -> nodes.Block:
+    def dim_block_in_memory(self, children: Children) -> nodes.DimBlock:
         *variable, size = children
-        return nodes.Block(self.offset_indirection(variable), size)
+        return nodes.DimBlock(self.offset_indirection(variable), size)
 
     def unended_dimensions(self, children: Children) -> nodes.Element:
         name, (*bounds, last), missing = children
@@ -178,9 +178,9 @@ class NodeBuilder:
     def whole_array(self, children: Children) -> nodes.WholeArray:
         return nodes.WholeArray(children[0].value, children[0].start)
 
-    def indirection(self, children: Children) -> nodes.Indirection:
-        return nodes.Indirection(children[0].value, children[1])
+    def indirection(self, children: Children) -> nodes.Indirect:
+        return nodes.Indirect(children[0].value, children[1])
 
-    def offset_indirection(self, children: Children) -> nodes.Indirection:
+    def offset_indirection(self, children: Children) -> nodes.Indirect:
         base, operator, address = children
-        return nodes.Indirection(operator.value, address, base)
+        return nodes.Indirect(operator.value, address, base)

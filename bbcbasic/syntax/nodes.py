@@ -53,7 +53,7 @@ class WholeArray(NamedTuple):
 
 
 @node
-class Indirection(NamedTuple):
+class Indirect(NamedTuple):
     """`?a`, or `base?a`."""
 
     operator: str
@@ -110,7 +110,7 @@ Expression: TypeAlias = (
     | Name
     | Element
     | WholeArray
-    | Indirection
+    | Indirect
     | Group
     | Function
     | Binary
@@ -179,7 +179,7 @@ class ArrayAssignment(NamedTuple):
 
 
 @node
-class Setting(NamedTuple):
+class PseudoAssignment(NamedTuple):
     """An assignment to something that reads as a function, such as `TIME=` or `MID$(a$,2)=`."""
 
     target: Function
@@ -202,20 +202,20 @@ class Print(NamedTuple):
 
 
 @node
-class Input(NamedTuple):
+class InputStatement(NamedTuple):
     items: tuple[Expression | str, ...]
     whole_line: bool
 
 
 @node
-class Vdu(NamedTuple):
+class VduStatement(NamedTuple):
     """Each value, with the mark that follows it."""
 
     items: tuple[tuple[Expression, str], ...]
 
 
 @node
-class Block(NamedTuple):
+class DimBlock(NamedTuple):
     """`name size`, in DIM."""
 
     variable: Expression
@@ -224,7 +224,7 @@ class Block(NamedTuple):
 
 @node
 class Dim(NamedTuple):
-    items: tuple[Element | Block | Faulty, ...]
+    items: tuple[Element | DimBlock | Faulty, ...]
 
 
 @node
@@ -256,11 +256,11 @@ Statement: TypeAlias = (
     | Assignment
     | Unassigned
     | ArrayAssignment
-    | Setting
+    | PseudoAssignment
     | For
     | Print
-    | Input
-    | Vdu
+    | InputStatement
+    | VduStatement
     | Dim
     | Sys
     | Call

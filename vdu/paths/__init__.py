@@ -5,17 +5,17 @@ then to `Vdu.fill_path`. All the arithmetic is in whole numbers, and rounds as t
 """
 
 from vdu.paths.filling import FillStyle
-from vdu.paths.path import Element, Matrix, Path, PathStep, closed, flattened, subpaths, transformed
+from vdu.paths.path import Matrix, Path, PathElement, PathStep, closed, flattened, subpaths, transformed
 from vdu.paths.stroking import Cap, CapShape, Join, Pen, dashed, thickened
 
 __all__ = [
     "Cap",
     "CapShape",
-    "Element",
     "FillStyle",
     "Join",
     "Matrix",
     "Path",
+    "PathElement",
     "PathStep",
     "Pen",
     "closed",

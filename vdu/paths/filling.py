@@ -11,7 +11,7 @@ import numpy as np
 from vdu.colour.inks import Ink
 from vdu.graphics.canvas import Point, Rectangle
 from vdu.graphics.plotter import Plotter
-from vdu.paths.path import Element, Path, PathStep, edges, subpaths
+from vdu.paths.path import Path, PathElement, PathStep, edges, subpaths
 from vdu.raster.formats import Mask
 
 _NOT_ZERO, _NEGATIVE, _ODD, _POSITIVE = range(4)
@@ -37,7 +37,9 @@ def fill(plotter: Plotter, ink: Ink, path: Path, style: FillStyle, busy: Callabl
     canvas, (across, up) = plotter.canvas, plotter.origin
     mode = canvas.raster.mode
     placed = [
-        Element(step, tuple((x + 256 * across >> mode.x_shift, y + 256 * up >> mode.y_shift) for x, y in at))
+        PathElement(
+            step, tuple((x + 256 * across >> mode.x_shift, y + 256 * up >> mode.y_shift) for x, y in at)
+        )
         for step, at in path
     ]
     area = canvas.window if style.outside else _bounds(placed).overlap(canvas.window)
@@ -45,7 +47,7 @@ def fill(plotter: Plotter, ink: Ink, path: Path, style: FillStyle, busy: Callabl
         canvas.stamp(ink, _mask(placed, style, area, busy), area.left, area.top)
 
 
-def _bounds(path: list[Element]) -> Rectangle:
+def _bounds(path: list[PathElement]) -> Rectangle:
     xs, ys = zip(*[point for element in path for point in element.points] or [(0, 0)], strict=True)
     return Rectangle(min(xs) >> 8, min(ys) >> 8, max(xs) >> 8, max(ys) >> 8)
 

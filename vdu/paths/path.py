@@ -31,13 +31,13 @@ class PathStep(IntEnum):
         return self in (PathStep.LINE, PathStep.CLOSE_BY_LINE)
 
 
-class Element(NamedTuple):
+class PathElement(NamedTuple):
     step: PathStep
     points: tuple[Point, ...] = ()
     """None for a close, and for a curve two control points before its end."""
 
 
-Path: TypeAlias = Iterable[Element]
+Path: TypeAlias = Iterable[PathElement]
 """It starts with a move, and has another after each close but the last."""
 
 
@@ -60,8 +60,8 @@ class Matrix(NamedTuple):
         return (a * x + c * y + 0x8000 >> 16) + e, (b * x + d * y + 0x8000 >> 16) + f
 
 
-def subpaths(path: Path) -> Iterator[list[Element]]:
-    subpath: list[Element] = []
+def subpaths(path: Path) -> Iterator[list[PathElement]]:
+    subpath: list[PathElement] = []
     for element in path:
         if subpath and element.step.moves:
             yield subpath
@@ -71,7 +71,7 @@ def subpaths(path: Path) -> Iterator[list[Element]]:
         yield subpath
 
 
-def edges(subpath: list[Element]) -> Iterator[tuple[PathStep, Point, Point]]:
+def edges(subpath: list[PathElement]) -> Iterator[tuple[PathStep, Point, Point]]:
     """Each element after the move, with its two ends."""
     first = start = subpath[0].points[0]
     for step, points in subpath[1:]:
@@ -85,11 +85,11 @@ def closed(path: Path) -> Path:
     for subpath in subpaths(path):
         yield from subpath
         if not subpath[-1].step.closes:
-            yield Element(PathStep.CLOSE_BY_LINE)
+            yield PathElement(PathStep.CLOSE_BY_LINE)
 
 
 def transformed(path: Path, matrix: Matrix) -> Path:
-    return (Element(step, tuple(map(matrix.apply, points))) for step, points in path)
+    return (PathElement(step, tuple(map(matrix.apply, points))) for step, points in path)
 
 
 def flattened(path: Path, flatness: int) -> Path:
@@ -109,7 +109,7 @@ def _lines_along(curve: tuple[Point, ...], flatness: int) -> Path:
     while waiting:
         a, b, c, d = waiting.pop()
         if max(_stray(a, b, d), _stray(d, c, a)) <= 4 * flatness:
-            yield Element(PathStep.LINE, (d,))
+            yield PathElement(PathStep.LINE, (d,))
         else:
             ab, bc, cd = _midpoint(a, b), _midpoint(b, c), _midpoint(c, d)
             abc, bcd = _midpoint(ab, bc), _midpoint(bc, cd)

@@ -7,7 +7,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from vdu.graphics.canvas import Point
-from vdu.paths.path import Element, Path, PathStep, edges, subpaths
+from vdu.paths.path import Path, PathElement, PathStep, edges, subpaths
 
 _CIRCLE_ARM = 0x46B1  # how far a quarter circle's control points reach, in 65536ths of its diameter
 
@@ -60,13 +60,13 @@ def dashed(path: Path, lengths: Sequence[int], offset: int) -> Path:
         for step, start, end in edges(subpath):
             while left <= (length := _length(_from(start, end))):
                 start = _add(start, _scale(_from(start, end), left))
-                yield Element(PathStep.LINE if on and step.draws else PathStep.GAP, (start,))
+                yield PathElement(PathStep.LINE if on and step.draws else PathStep.GAP, (start,))
                 left, on = next(pattern)
             left -= length
             if step.closes:
-                yield Element(step if on else PathStep.CLOSE_BY_GAP)
+                yield PathElement(step if on else PathStep.CLOSE_BY_GAP)
             else:
-                yield Element(step if on else PathStep.GAP, (end,))
+                yield PathElement(step if on else PathStep.GAP, (end,))
 
 
 def thickened(path: Path, pen: Pen) -> Path:
@@ -79,7 +79,7 @@ def thickened(path: Path, pen: Pen) -> Path:
             yield from subpath[1:]
 
 
-def _outlines(subpath: list[Element], pen: Pen) -> Path:
+def _outlines(subpath: list[PathElement], pen: Pen) -> Path:
     strokes = [_Stroke(start, end, step.draws) for step, start, end in edges(subpath)]
     strokes = [stroke for stroke in strokes if stroke.start != stroke.end or not stroke.draws]
     if not strokes:
@@ -136,20 +136,20 @@ def _cap(end: Point, left: Point, cap: Cap, thickness: int) -> Path:
 
 
 def _polygon(origin: Point, first: Point, *corners: Point) -> Path:
-    yield Element(PathStep.MOVE, (_add(origin, first),))
+    yield PathElement(PathStep.MOVE, (_add(origin, first),))
     for corner in corners:
-        yield Element(PathStep.LINE, (_add(origin, corner),))
-    yield Element(PathStep.CLOSE_BY_LINE)
+        yield PathElement(PathStep.LINE, (_add(origin, corner),))
+    yield PathElement(PathStep.CLOSE_BY_LINE)
 
 
 def _circle(centre: Point, diameter: int) -> Path:
     radius, arm = diameter // 2, diameter * _CIRCLE_ARM >> 16
     quarter = [(radius, arm), (arm, radius), (0, radius)]
-    yield Element(PathStep.MOVE, (_add(centre, (radius, 0)),))
+    yield PathElement(PathStep.MOVE, (_add(centre, (radius, 0)),))
     for _ in range(4):
-        yield Element(PathStep.CURVE, tuple(_add(centre, point) for point in quarter))
+        yield PathElement(PathStep.CURVE, tuple(_add(centre, point) for point in quarter))
         quarter = [_turn_left(point) for point in quarter]
-    yield Element(PathStep.CLOSE_BY_LINE)
+    yield PathElement(PathStep.CLOSE_BY_LINE)
 
 
 # Vectors

@@ -41,7 +41,7 @@ def _dim(b: Builder, node: nodes.Dim) -> None:
                     array.suffix,
                     *[b.value(each, INTEGER) for each in bounds],
                 )
-            case nodes.Block(name, size):
+            case nodes.DimBlock(name, size):
                 where = target(b, name)
                 if where.type is STRING:
                     b.fail(Fault.NUMERIC_VARIABLE_NEEDED)

@@ -45,13 +45,13 @@ def _is_print_format(node: nodes.Expression) -> bool:
 
 def _assigned(b: Builder, node: nodes.Expression, unknown: Fault | None, unknown_base: Fault) -> Target:
     """A statement can make the variable that it starts with only if `=` comes next."""
-    if isinstance(node, nodes.Indirection) and isinstance(node.base, nodes.Name):
+    if isinstance(node, nodes.Indirect) and isinstance(node.base, nodes.Name):
         named(b, node.base.name, node.base.at, unknown_base)
     return target(b, node, unknown=unknown, arrays=True)
 
 
-@rules.statement(nodes.Setting)
-def _set(b: Builder, node: nodes.Setting) -> None:
+@rules.statement(nodes.PseudoAssignment)
+def _set(b: Builder, node: nodes.PseudoAssignment) -> None:
     keyword, arguments = node.target
     if keyword not in _STRING_PARTS:
         command = nodes.Command(f"{keyword} =", (*arguments, node.value))

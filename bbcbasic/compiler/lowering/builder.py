@@ -201,7 +201,7 @@ def _first_operands(node: nodes.Expression | None) -> Iterator[nodes.Expression]
                 return
             case nodes.Function(_, (node, *_)) | nodes.Group(node) | nodes.Binary(_, node, _):
                 yield node
-            case nodes.Indirection(_, node, None) | nodes.Faulty(_, _, node) if node is not None:
+            case nodes.Indirect(_, node, None) | nodes.Faulty(_, _, node) if node is not None:
                 yield node
             case _:
                 return

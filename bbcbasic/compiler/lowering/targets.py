@@ -74,7 +74,7 @@ def target(
         return named(b, node.name, node.at, unknown)
     if isinstance(node, nodes.Element):
         return _element(b, node)
-    if isinstance(node, nodes.Indirection):
+    if isinstance(node, nodes.Indirect):
         return _memory(b, node)
     if isinstance(node, nodes.Faulty) and node.before is not None:
         b.fail(node.fault, node.at)
@@ -130,7 +130,7 @@ def _element(b: Builder, node: nodes.Element) -> Target:
     return Target(IN_CELL[TYPE_OF_SUFFIX[whole.suffix]], position)
 
 
-def _memory(b: Builder, node: nodes.Indirection) -> Target:
+def _memory(b: Builder, node: nodes.Indirect) -> Target:
     if node.base is None:
         return Target(IN_MEMORY[node.operator], b.value(node.address, INTEGER))
     base = b.value(node.base, INTEGER)
@@ -154,8 +154,8 @@ def _element_value(b: Builder, node: nodes.Element) -> Value:
     return _element(b, node).load(b)
 
 
-@rules.expression(nodes.Indirection)
-def _memory_value(b: Builder, node: nodes.Indirection) -> Value:
+@rules.expression(nodes.Indirect)
+def _memory_value(b: Builder, node: nodes.Indirect) -> Value:
     return _memory(b, node).load(b)
 
 

@@ -57,14 +57,14 @@ def _print(b: Builder, node: nodes.Print) -> None:
         b.runtime(printer.newline)
 
 
-@rules.statement(nodes.Input)
-def _input(b: Builder, node: nodes.Input) -> None:
+@rules.statement(nodes.InputStatement)
+def _input(b: Builder, node: nodes.InputStatement) -> None:
     typing, question_mark = b.state.input, True
     b.runtime(typing.drop_line)
     for item in node.items:
         if item in (",", ";"):
             question_mark = True
-        elif isinstance(item, nodes.Name | nodes.Element | nodes.Indirection):
+        elif isinstance(item, nodes.Name | nodes.Element | nodes.Indirect):
             where = target(b, item)
             read = typing.string if where.type is STRING else typing.number
             where.store(b, b.runtime(read, question_mark, node.whole_line))
@@ -76,8 +76,8 @@ def _input(b: Builder, node: nodes.Input) -> None:
             question_mark = False
 
 
-@rules.statement(nodes.Vdu)
-def _vdu(b: Builder, node: nodes.Vdu) -> None:
+@rules.statement(nodes.VduStatement)
+def _vdu(b: Builder, node: nodes.VduStatement) -> None:
     """Each item is sent before the next is read, unless that cannot fail: then they share a call."""
     marks = ""
     values: list[Value] = []

@@ -19,7 +19,7 @@ table = Table()
 _LONGEST_TAIL = 4096  # Matching takes time for each word times each keyword.
 
 
-class Parameter(NamedTuple):
+class ArgumentRule(NamedTuple):
     names: list[str]
     qualifiers: list[str]
     """a: always needed; k: only after its keyword; s: a switch; e: an expression; g: through GSTrans."""
@@ -50,12 +50,12 @@ def read_arguments(machine: Machine, registers: Registers) -> None:
     r[3] -= len(pointers + values)
 
 
-def _keyword(definition: str) -> Parameter:
+def _keyword(definition: str) -> ArgumentRule:
     names, *qualifiers = definition.strip(" ").split("/")
-    return Parameter(names.split("="), qualifiers)
+    return ArgumentRule(names.split("="), qualifiers)
 
 
-def _match(keywords: list[Parameter], words: list[str]) -> dict[int, str]:
+def _match(keywords: list[ArgumentRule], words: list[str]) -> dict[int, str]:
     """Which word each keyword takes."""
     given: dict[int, str] = {}
     rest = iter(words)
@@ -77,7 +77,7 @@ def _match(keywords: list[Parameter], words: list[str]) -> dict[int, str]:
     return given
 
 
-def _named_by(keywords: list[Parameter], name: str) -> list[int]:
+def _named_by(keywords: list[ArgumentRule], name: str) -> list[int]:
     """A keyword by its whole name, or several by their initials, if all but the last are switches."""
     if not name:
         return []
@@ -93,7 +93,7 @@ def _named_by(keywords: list[Parameter], name: str) -> list[int]:
     return found if all("s" in keywords[index].qualifiers for index in found[:-1]) else []
 
 
-def _encode(machine: Machine, keyword: Parameter, word: str) -> bytes:
+def _encode(machine: Machine, keyword: ArgumentRule, word: str) -> bytes:
     if "s" in keyword.qualifiers:
         return b""
     if "g" in keyword.qualifiers:

@@ -10,7 +10,7 @@ from bbcbasic.machine.errors import unsupported
 from bbcbasic.machine.machine import Machine
 from bbcbasic.riscos.tables import Table
 from vdu import paths
-from vdu.paths import Cap, CapShape, Element, FillStyle, Join, Matrix, Path, PathStep, Pen
+from vdu.paths import Cap, CapShape, FillStyle, Join, Matrix, Path, PathElement, PathStep, Pen
 
 table = Table()
 
@@ -135,9 +135,9 @@ def _output(machine: Machine, r: list[int], job: PathJob, buffer: int) -> None:
         r[0] = buffer + len(data)
 
 
-def _process(machine: Machine, job: PathJob) -> list[Element]:
-    def gather(path: Path) -> list[Element]:
-        elements: list[Element] = []
+def _process(machine: Machine, job: PathJob) -> list[PathElement]:
+    def gather(path: Path) -> list[PathElement]:
+        elements: list[PathElement] = []
         for element in path:
             _check_length(machine, len(elements))
             elements.append(element)
@@ -161,7 +161,7 @@ def _process(machine: Machine, job: PathJob) -> list[Element]:
     return gather(paths.transformed(path, _read_matrix(machine, job.matrix))) if job.matrix else path
 
 
-def _flat(path: list[Element]) -> list[Element]:
+def _flat(path: list[PathElement]) -> list[PathElement]:
     if any(element.step is PathStep.CURVE for element in path):
         raise DrawFault.NOT_FLAT()
     return path
@@ -187,13 +187,13 @@ def _pack(*words: int) -> bytes:
         raise DrawFault.OVERFLOW() from None
 
 
-def _size(element: Element) -> int:
+def _size(element: PathElement) -> int:
     return 4 + 8 * len(element.points)
 
 
-def _read_path(machine: Machine, address: int) -> list[tuple[int, Element]]:
+def _read_path(machine: Machine, address: int) -> list[tuple[int, PathElement]]:
     """Each element, with its address."""
-    path: list[tuple[int, Element]] = []
+    path: list[tuple[int, PathElement]] = []
     jumps = 0
     while (kind := machine.memory.read_byte(address)) != _END:
         _check_length(machine, len(path) + jumps)
@@ -206,7 +206,7 @@ def _read_path(machine: Machine, address: int) -> list[tuple[int, Element]]:
         if not step.moves and (not path or path[-1][1].step.closes):
             raise DrawFault.OUT_OF_ORDER()
         words = _read_words(machine, address + 4, 6 if step is PathStep.CURVE else 0 if step.closes else 2)
-        element = Element(step, tuple(zip(words[::2], words[1::2], strict=True)))
+        element = PathElement(step, tuple(zip(words[::2], words[1::2], strict=True)))
         path.append((address, element))
         address += _size(element)
     return path

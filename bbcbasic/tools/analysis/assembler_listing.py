@@ -79,5 +79,5 @@ def _stores(statements: Sequence[Statement]) -> Iterator[tuple[Any, Any]]:
                         yield actual, formal.target
             case nodes.Command(keyword, targets) if keyword in _STORES_ANYTHING:
                 yield from ((target, None) for target in targets)
-            case nodes.Input(items) | nodes.Sys(_, items):
+            case nodes.InputStatement(items) | nodes.Sys(_, items):
                 yield from ((item, None) for item in items)

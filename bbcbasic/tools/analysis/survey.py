@@ -155,7 +155,7 @@ class Survey:
 
     def _survey_addresses(self, number: int, statement: Statement) -> None:
         for access in nodes_in(statement.tree):
-            for node in nodes_in(access) if isinstance(access, nodes.Indirection) else ():
+            for node in nodes_in(access) if isinstance(access, nodes.Indirect) else ():
                 if (constant_of(node) or 0) in self._addresses or node == nodes.Function("LOMEM", ()):
                     self.reads_itself = self.reads_itself or Hazard(number, "may read the program itself")
 
@@ -223,8 +223,8 @@ def _harmless_uses(statement: Statement) -> Iterator[object]:
                 yield from (item for item in items if item == nodes.Function("ERL", ()))
             case nodes.Function("STR$", arguments):
                 yield from (each for each in nodes_in(arguments) if each == nodes.Function("ERL", ()))
-            case nodes.Setting(nodes.Function(keyword)) if keyword in _MEMORY_SETTINGS:
-                if not any(isinstance(each, nodes.Indirection) for each in nodes_in(node)):
+            case nodes.PseudoAssignment(nodes.Function(keyword)) if keyword in _MEMORY_SETTINGS:
+                if not any(isinstance(each, nodes.Indirect) for each in nodes_in(node)):
                     yield from nodes_in(node)
             case nodes.Binary(operator, nodes.Function("PAGE") as page, nodes.Literal() | nodes.Decimal()):
                 if operator in _COMPARISONS:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vdu import Vdu
-from vdu.paths import Element, FillStyle, PathStep, Pen, dashed, thickened
+from vdu.paths import FillStyle, PathElement, PathStep, Pen, dashed, thickened
 
 SIZE, PIXEL = 5, 512
 HAIR = Fraction(1, 10**9)
@@ -18,8 +18,8 @@ polygons = st.lists(st.tuples(coordinates, coordinates), min_size=2, max_size=5)
 
 
 def path_through(points):
-    lines = [Element(PathStep.LINE, (point,)) for point in points[1:]]
-    return [Element(PathStep.MOVE, (points[0],)), *lines, Element(PathStep.CLOSE_BY_LINE)]
+    lines = [PathElement(PathStep.LINE, (point,)) for point in points[1:]]
+    return [PathElement(PathStep.MOVE, (points[0],)), *lines, PathElement(PathStep.CLOSE_BY_LINE)]
 
 
 def painted(path, style):
@@ -65,6 +65,6 @@ def test_a_stroke_winds_only_anticlockwise(points):
 
 
 def test_an_odd_count_of_dashes_swaps_on_each_round():
-    line = [Element(PathStep.MOVE, ((0, 0),)), Element(PathStep.LINE, ((35, 0),))]
+    line = [PathElement(PathStep.MOVE, ((0, 0),)), PathElement(PathStep.LINE, ((35, 0),))]
     pieces = [(step.draws, x) for step, [(x, _)] in list(dashed(line, [10], 5))[1:]]
     assert pieces == [(True, 5), (False, 15), (True, 25), (False, 35), (True, 35)]
