@@ -6,6 +6,7 @@ checkout=$(cd "$(dirname "$0")/.." && pwd)
 missing=
 command -v wine >/dev/null || missing+=$'\n  Wine. On Debian or Ubuntu: sudo apt install wine wine64'
 command -v micromamba >/dev/null || missing+=$'\n  micromamba, which fetches Python for Windows from conda-forge'
+command -v ld >/dev/null || missing+=$'\n  GNU ld. On Debian or Ubuntu: sudo apt install binutils'
 if [ -n "$missing" ]; then
     echo "The Windows tests need:$missing" >&2
     exit 1
@@ -23,6 +24,12 @@ if [ ! -e "$python/python.exe" ]; then
 fi
 # Wine 8 cannot run Microsoft's C library, and has one of its own.
 rm -f "$python/ucrtbase.dll" "$python/Library/bin/ucrtbase.dll"
+
+# wasmtime takes its random numbers from a library that Wine 8 lacks. This one passes the call to its older twin.
+if [ ! -e "$python/bcryptprimitives.dll" ]; then
+    printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$folder/forward.def"
+    ld -m i386pep --shared --entry 0 -o "$python/bcryptprimitives.dll" "$folder/forward.def"
+fi
 
 if ! cmp -s "$checkout/pyproject.toml" "$folder/pyproject.toml"; then
     # pip would choose dependencies for this host, and not for Windows.

@@ -147,7 +147,7 @@ def test_a_pipe_gets_what_a_file_does(bbcrun, option):
 def test_the_time_limit_holds_while_nobody_reads_the_output():
     with spawn("--headless", "--time-limit=0.5", program(*FLOOD)) as process:
         assert process.wait() == 1
-        assert process.stderr.read().startswith(b"Time limit")
+        assert process.stderr.read().lstrip().startswith(b"Time limit")
 
 
 def test_the_time_limit_holds_when_its_own_report_cannot_be_written():
