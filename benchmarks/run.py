@@ -77,7 +77,8 @@ def first_release() -> Peer | None:
     os.mkdir("release")
     subprocess.run(["tar", "-xC", "release"], input=archive.stdout, check=True)
     compileall.compile_dir("release", quiet=1)
-    return Peer(FIRST_RELEASE, ["env", f"PYTHONPATH={Path('release').resolve()}", *BBCRUN])
+    start = "import sys; sys.path.insert(0, 'release'); from bbcbasic.cli import main; sys.exit(main())"
+    return Peer(FIRST_RELEASE, [sys.executable, "-c", start, "--headless"])
 
 
 def table(programs: dict[str, str], peer: Peer | None, runs: int) -> bool:
