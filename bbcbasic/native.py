@@ -61,5 +61,5 @@ def view_text(cells: memoryview, address: int, length: int) -> str:
 
 
 def write_text(buffer: Buffer, address: int, text: str) -> None:
-    """Among the cells, native code may write on to the end of the last one."""
+    """Among the cells, native code writes a multiple of eight bytes."""
     buffer[address : address + len(text)] = text.encode("latin-1")

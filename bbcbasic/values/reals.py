@@ -54,6 +54,8 @@ def nearest(value: float, lost: float = 0.0) -> float:
 
 def add(a: float, b: float) -> float:
     """The nearest real, except that a difference which keeps the larger side's exponent is truncated."""
+    if a.is_integer() and b.is_integer() and abs(a + b) < 2.0**32:
+        return a + b  # Many programs count in reals.
     gap = (bits(a) & _EXPONENT) - (bits(b) & _EXPONENT)
     if (abs(gap) > _EXACT_GAP) & (a * b != 0.0):
         return _add_far_apart(a, b) if gap > 0 else _add_far_apart(b, a)

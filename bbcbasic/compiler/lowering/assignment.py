@@ -27,6 +27,9 @@ def _assign(b: Builder, node: nodes.Assignment) -> None:
     b.expect_end()
     if not plain:
         value = b.convert(value, where.type)
+        if where.access is IN_CELL[STRING]:
+            b.apply(op.APPEND_STRING, where.location, value)
+            return
         value = arithmetic(b, node.operator[0], where.load(b), value)
     elif value.type in (STRING, ANY) and _is_print_format(node.target):
         value = b.runtime(numerals.assigned_format, value, where.load(b))

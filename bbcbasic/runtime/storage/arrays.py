@@ -64,23 +64,23 @@ class Arrays:
     def subscript(self, array: Descriptor, dimension: int, index: int, subscript: int) -> int:
         """Take a subscript that others follow."""
         cells = self._cells
-        if cells[array + RANK] <= dimension + 1 or not 0 <= subscript < cells[array + SIZES + dimension]:
+        if cells[array + RANK] <= dimension + 1 or not 0 <= subscript < cells[array + dimension + SIZES]:
             self._refuse_subscript(array, 0, -1)
-        return index * cells[array + SIZES + dimension] + subscript
+        return index * cells[array + dimension + SIZES] + subscript
 
     def element(self, array: Descriptor, dimension: int, index: int, subscript: int) -> Cell:
         """Take the last subscript."""
         cells = self._cells
-        if cells[array + RANK] != dimension + 1 or not 0 <= subscript < cells[array + SIZES + dimension]:
+        if cells[array + RANK] != dimension + 1 or not 0 <= subscript < cells[array + dimension + SIZES]:
             self._refuse_subscript(array, dimension, subscript)
-        offset = index * cells[array + SIZES + dimension] + subscript
+        offset = index * cells[array + dimension + SIZES] + subscript
         if dimension != 0 and not 0 <= offset < cells[array + COUNT]:
             raise Fault.SUBSCRIPT()  # An FN among the subscripts has made the array again, in another shape.
         return cells[array + FIRST] + offset
 
     @in_python
     def _refuse_subscript(self, array: Descriptor, dimension: int, subscript: int) -> None:
-        in_range = dimension < self.rank(array) and 0 <= subscript < self._cells[array + SIZES + dimension]
+        in_range = dimension < self.rank(array) and 0 <= subscript < self._cells[array + dimension + SIZES]
         raise Fault.SUBSCRIPT_COUNT() if in_range else Fault.SUBSCRIPT()
 
     def rank(self, array: Descriptor) -> int:
@@ -93,7 +93,7 @@ class Arrays:
         """DIM(a(),n)."""
         if dimension > self.rank(array) or dimension < 1:
             raise Fault.SUBSCRIPT_COUNT()
-        return self._cells[array + SIZES + dimension - 1] - 1
+        return self._cells[array + dimension + SIZES - 1] - 1
 
     # As Python sees them
 

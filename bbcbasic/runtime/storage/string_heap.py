@@ -5,6 +5,7 @@ import numpy as np
 from bbcbasic.errors import Fault
 from bbcbasic.native import Cell, in_python, read_text, view_text, write_text
 from bbcbasic.runtime.storage.cells import CELL_BYTES, FREE_BYTES, FREE_STRINGS, STRING_BYTES, Cells
+from bbcbasic.values import strings
 
 _UNCARVED = FREE_STRINGS.start
 """The cell that has the address of the first byte never yet used."""
@@ -44,6 +45,19 @@ class StringHeap:
         else:
             self._resize(cell, text)
         cells[STRING_BYTES] += growth
+
+    def append(self, cell: Cell, text: str) -> None:
+        """`+=`. The characters that are there stay, if their block has room."""
+        cells = self._cells
+        old = cells[cell]
+        # Native code writes whole cells, so what it overruns must be in the block too.
+        written = (old & 0xFF) + (len(text) + 7 & -8)
+        if written < 1 << _size_class(old & 0xFF) and cells[STRING_BYTES] + len(text) <= cells[FREE_BYTES]:
+            write_text(self._bytes, (old >> 8) + (old & 0xFF), text)
+            cells[cell] = old + len(text)
+            cells[STRING_BYTES] += len(text)
+        else:
+            self.store(cell, strings.join(self.view(cell), text))
 
     def _resize(self, cell: Cell, text: str) -> None:
         cells = self._cells

@@ -41,6 +41,14 @@ def ldexp(number: float, power: int) -> float:
     return number * from_bits(power + _BIAS << 52)
 
 
+def round_down(number: float) -> float:
+    return number // 1
+
+
+def is_whole(number: float) -> bool:
+    return round_down(number) == number
+
+
 def whole_abs(number: int) -> int:
     return -number if number < 0 else number
 

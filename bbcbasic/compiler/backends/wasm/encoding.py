@@ -78,9 +78,9 @@ def f64(number: float) -> bytes:
     return b"\x44" + struct.pack("<d", number)
 
 
-def access(opcode: bytes, memory: int) -> bytes:
-    """A load or a store, with no promise of alignment and no offset."""
-    return opcode + bytes((0x40, memory, 0))
+def access(opcode: bytes, memory: int, offset: int = 0) -> bytes:
+    """A load or a store, with no promise of alignment."""
+    return opcode + bytes((0x40, memory)) + unsigned(offset)
 
 
 def branch(depth: int) -> bytes:

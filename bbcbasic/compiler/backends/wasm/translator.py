@@ -286,7 +286,13 @@ class FunctionTranslator:
 
     def _item(self, node: ast.Subscript) -> tuple[Code, Type, bytes, bytes]:
         """An item of a buffer: its address, its type, and the instructions that load and store it."""
-        buffer, index = self._known(node.value), self._expression(node.slice)
+        buffer, position, offset = self._known(node.value), node.slice, 0
+        if isinstance(position, ast.BinOp) and isinstance(position.op, ast.Add):
+            # A constant can be the instruction's own offset, so that neighbouring items share their address.
+            added = self._expression(position.right)
+            if isinstance(added, Known) and added.value >= 0:
+                position, offset = position.left, added.value
+        index = self._expression(position)
         kind, load, store, shift = _ITEMS[memoryview(buffer).format]
         address: Code
         if isinstance(index, Known):
@@ -294,7 +300,12 @@ class FunctionTranslator:
         else:
             address = [*index.code, w.I32_WRAP_I64 + (w.i32(shift) + w.I32_SHL if shift else b"")]
         memory = self._around.memory_of(buffer)
-        return address, kind, w.access(load, memory), w.access(store, memory)
+        return (
+            address,
+            kind,
+            w.access(load, memory, offset << shift),
+            w.access(store, memory, offset << shift),
+        )
 
     def _call(self, function: ast.expr, nodes: list[ast.expr]) -> Operand:
         arguments: list[Operand] = []
@@ -308,7 +319,7 @@ class FunctionTranslator:
             owner := self._expression(function.value), Computed
         ):
             return self._around.call(
-                getattr(str if owner.type is STRING else int, function.attr), [owner, *arguments]
+                getattr({STRING: str, REAL: float}.get(owner.type, int), function.attr), [owner, *arguments]
             )
         if (called := self._known(function)) is isinstance:
             tag = w.i64(TAG) + w.I64_AND + w.i64(_TAGS[self._known(nodes[1])]) + w.I64_EQ
