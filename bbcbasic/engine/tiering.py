@@ -14,12 +14,12 @@ from bbcbasic.runtime.storage.arrays import COUNT
 if TYPE_CHECKING:
     from bbcbasic.compiler.backends import Backend
 
-HOT_AFTER = 40
+HOT_AFTER = 25
 """About the number of cold runs that take as long as compiling one block."""
 
 # Other costs, in blocks.
-_EACH_BATCH = 15
-_FIRST_BATCH = 50
+_EACH_BATCH = 20
+_FIRST_BATCH = 60
 _LARGEST_BATCH = 2000
 """Escape and the window wait while a batch is compiled."""
 _WARM_AFTER = 1 / 10

@@ -10,7 +10,7 @@ from bbcbasic.compiler.ir.blocks import Constant, Value
 from bbcbasic.compiler.ir.types import ARRAY, INTEGER, REAL, STRING
 from bbcbasic.compiler.lowering.builder import Builder
 from bbcbasic.compiler.lowering.rules import Rules
-from bbcbasic.compiler.lowering.targets import Target, named, target
+from bbcbasic.compiler.lowering.targets import IN_MEMORY, Target, named, target
 from bbcbasic.errors import Fault
 from bbcbasic.runtime.flow import control
 from bbcbasic.runtime.flow.trapping import HANDLER
@@ -118,7 +118,10 @@ def _local(b: Builder, node: nodes.Command) -> None:
     for name in node.arguments:
         if not isinstance(name, nodes.Empty):
             local = target(b, name, arrays=True)
-            b.apply(op.MAKE_LOCAL, local.reference(b))
+            if local.access in IN_MEMORY.values():
+                b.runtime(b.state.stack.make_local_in_memory, local.reference(b))
+            else:
+                b.apply(op.MAKE_LOCAL_STRING if local.type is STRING else op.MAKE_LOCAL, local.reference(b))
             local.store(b, Constant(_BLANKS[local.type], local.type))
 
 

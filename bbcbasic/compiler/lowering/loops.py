@@ -46,15 +46,16 @@ def _counted_in(b: Builder, counter: Target) -> Value:
 
 @rules.statement("NEXT")
 def _next(b: Builder, node: nodes.Command) -> None:
-    for name in node.arguments:
+    for depth, name in enumerate(node.arguments):
         b.poll()
+        is_real = b.state.stack.counts_in_reals(depth)  # as it is now, which is how it will mostly be
         wanted: Value = Constant(0)
         if not isinstance(name, nodes.Empty):
             counter = target(b, name, unknown=Fault.SYNTAX)
             if counter.type is STRING:
                 b.fail(Fault.SYNTAX)
-            wanted = _counted_in(b, counter)
-        _go_round(b, b.apply(op.NEXT, wanted))
+            wanted, is_real = _counted_in(b, counter), counter.type is REAL
+        _go_round(b, b.apply(op.NEXT_REAL if is_real else op.NEXT_INTEGER, wanted))
 
 
 @rules.statement("REPEAT")

@@ -85,6 +85,7 @@ class ControlStack:
             self._discard()
         return cells[STACK_TOP]
 
+    @in_python
     def _find_loop(self, kind: int) -> Cell:
         top = self._uncover(kind)
         if self._cells[top] & KIND != kind:
@@ -116,38 +117,57 @@ class ControlStack:
         self._reals[top - 2] = step
         self._reals[top - 3] = limit
 
-    def next(self, wanted: Wide) -> Label:
-        """NEXT, with a counter's reference or 0. An integer that overflows ends the loop unstored."""
+    # NEXT takes a counter's reference, or 0. Each form is quick for one type of counter, and right for any.
+
+    def next_integer(self, wanted: Wide) -> Label:
+        """An integer that overflows ends the loop unstored."""
         cells = self._cells
-        top = cells[STACK_TOP]
-        if cells[top] & KIND != FOR or (wanted != 0 and cells[top - 1] != wanted):
-            top = self._find_for(wanted)
-        counter = cells[top - 1]
-        if counter & references.KIND == references.INTEGER:
-            step = cells[top - 2]
-            limit = cells[top - 3]
-            count = cells[counter >> references.KIND_BITS] + step
-            if count == wrap(count):
-                cells[counter >> references.KIND_BITS] = count
-            again = count <= limit if step > 0 else count >= limit
-        else:
-            again = (
-                self._count_real(top)
-                if counter & references.KIND == references.REAL
-                else self._count_in_memory(top)
-            )
+        frame = cells[STACK_TOP] - 3
+        if not self._is_for(frame, references.INTEGER, wanted):
+            return self._next_of_any_kind(wanted)
+        cell = cells[frame + 2] >> references.KIND_BITS
+        limit = cells[frame]
+        step = cells[frame + 1]
+        count = cells[cell] + step
+        if count == wrap(count):
+            cells[cell] = count
+        return self._go_round(frame, count <= limit if step > 0 else count >= limit)
+
+    def next_real(self, wanted: Wide) -> Label:
+        frame = self._cells[STACK_TOP] - 3
+        if not self._is_for(frame, references.REAL, wanted):
+            return self._next_of_any_kind(wanted)
+        cell = self._cells[frame + 2] >> references.KIND_BITS
+        count = reals.add(self._reals[cell], self._reals[frame + 1])
+        self._reals[cell] = count
+        limit = self._reals[frame]
+        return self._go_round(frame, count <= limit if self._reals[frame + 1] > 0.0 else count >= limit)
+
+    def _is_for(self, frame: Cell, kind: int, wanted: Wide) -> bool:
+        counter = self._cells[frame + 2]
+        is_wanted = (wanted == 0) | (counter == wanted)
+        return (self._cells[frame + 3] & KIND == FOR) & (counter & references.KIND == kind) & is_wanted
+
+    def _go_round(self, frame: Cell, again: bool) -> Label:
         if again:
-            return cells[top] >> _NUMBER_SHIFT
-        cells[STACK_TOP] = top - 4
+            return self._cells[frame + 3] >> _NUMBER_SHIFT
+        self._cells[STACK_TOP] = frame - 1
         return NOWHERE
 
-    def _count_real(self, top: Cell) -> bool:
-        cell = self._cells[top - 1] >> references.KIND_BITS
-        step = self._reals[top - 2]
-        limit = self._reals[top - 3]
-        count = reals.add(self._reals[cell], step)
-        self._reals[cell] = count
-        return count <= limit if step > 0.0 else count >= limit
+    @in_python
+    def _next_of_any_kind(self, wanted: Wide) -> Label:
+        top = self._find_for(wanted)
+        match self._cells[top - 1] & references.KIND:
+            case references.INTEGER:
+                return self.next_integer(wanted)
+            case references.REAL:
+                return self.next_real(wanted)
+        return self._go_round(top - 3, self._count_in_memory(top))
+
+    def counts_in_reals(self, depth: int) -> bool:
+        """Whether the frame beneath so many FORs is a FOR with a real counter."""
+        frame = self._cells[STACK_TOP] - 3 - 4 * depth
+        return frame > self.bottom and self._is_for(frame, references.REAL, 0)
 
     def _find_for(self, wanted: Wide) -> Cell:
         """A named NEXT discards nothing but other FORs."""
@@ -162,7 +182,6 @@ class ControlStack:
                 raise Fault.CANT_MATCH_FOR()
         return top
 
-    @in_python
     def _count_in_memory(self, top: Cell) -> bool:
         counter, memory = self._cells[top - 1], self._indirection
         address = counter >> references.KIND_BITS
@@ -251,20 +270,34 @@ class ControlStack:
         return cells[call] >> _NUMBER_SHIFT
 
     def make_local(self, local: Wide) -> None:
-        """Save a value until the call returns."""
+        """Save a number or an array until the call returns."""
+        height = self._check_local()
+        self._cells[height + 1] = self._cells[local >> references.KIND_BITS]
+        self._cells[height + 2] = _tag(LOCAL, 2, local)
+        self._cells[STACK_TOP] = height + 2
+
+    def make_local_string(self, local: Wide) -> None:
+        height = self._check_local()
+        self._values.push_string(self._strings.view(local >> references.KIND_BITS))
+        self._values.push(_tag(LOCAL, self._cells[STACK_TOP] + 1 - height, local))
+
+    def make_local_in_memory(self, local: Wide) -> None:
+        height, memory = self._check_local(), self._indirection
+        read = memory.read_byte, memory.read_word, memory.read_real, memory.read_string
+        self._values.push_value(
+            read[(local & references.KIND) - references.BYTE_AT](local >> references.KIND_BITS)
+        )
+        self._values.push(_tag(LOCAL, self._cells[STACK_TOP] + 1 - height, local))
+
+    def _check_local(self) -> Cell:
+        """Gives the top of the stack."""
         cells = self._cells
         height = cells[STACK_TOP]
         if not LOCAL <= cells[height] & KIND <= PROC:
             raise Fault.NOT_LOCAL()
         if height + 2 > cells[STACK_LIMIT]:
             raise Fault.NO_ROOM_FOR_CALL()
-        if local & references.KIND < references.STRING:
-            self._values.push(cells[local >> references.KIND_BITS])
-        elif local & references.KIND == references.STRING:
-            self._values.push_string(self._strings.load(local >> references.KIND_BITS))
-        else:
-            self._save_memory(local)
-        self._values.push(_tag(LOCAL, cells[STACK_TOP] + 1 - height, local))
+        return height
 
     def _restore(self, local: Wide) -> None:
         self._values.pop()
@@ -272,14 +305,6 @@ class ControlStack:
             self._strings.store(local >> references.KIND_BITS, self._values.pop_string())
         else:
             self._restore_memory(local)
-
-    @in_python
-    def _save_memory(self, local: Wide) -> None:
-        memory = self._indirection
-        read = memory.read_byte, memory.read_word, memory.read_real, memory.read_string
-        self._values.push_value(
-            read[(local & references.KIND) - references.BYTE_AT](local >> references.KIND_BITS)
-        )
 
     @in_python
     def _restore_memory(self, local: Wide) -> None:
