@@ -18,8 +18,8 @@ HOT_AFTER = 25
 """About the number of cold runs that take as long as compiling one block."""
 
 # Other costs, in blocks.
-_EACH_BATCH = 20
-_FIRST_BATCH = 60
+_EACH_BATCH = 12
+_FIRST_BATCH = 50
 _LARGEST_BATCH = 2000
 """Escape and the window wait while a batch is compiled."""
 _WARM_AFTER = 1 / 10

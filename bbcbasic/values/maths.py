@@ -7,8 +7,8 @@ from math import ldexp, trunc
 
 from bbcbasic.errors import Fault
 from bbcbasic.values.dynamic import Number, to_real
+from bbcbasic.values.reals import add_fractions as add
 from bbcbasic.values.reals import (
-    add,
     divide,
     exponent_of,
     from_parts,

@@ -8,7 +8,7 @@ import math
 from math import sqrt
 
 from bbcbasic.errors import Fault
-from bbcbasic.native import Wide, bits, from_bits
+from bbcbasic.native import Wide, bits, from_bits, in_python
 
 LAST_PLACE = 2**21
 """A real's last place, in those of a double."""
@@ -56,6 +56,11 @@ def add(a: float, b: float) -> float:
     """The nearest real, except that a difference which keeps the larger side's exponent is truncated."""
     if a.is_integer() and b.is_integer() and abs(a + b) < 2.0**32:
         return a + b  # Many programs count in reals.
+    return add_fractions(a, b)
+
+
+def add_fractions(a: float, b: float) -> float:
+    """The same, for operands that are seldom whole."""
     gap = (bits(a) & _EXPONENT) - (bits(b) & _EXPONENT)
     if (abs(gap) > _EXACT_GAP) & (a * b != 0.0):
         return _add_far_apart(a, b) if gap > 0 else _add_far_apart(b, a)
@@ -105,15 +110,21 @@ def divide(a: float, b: float) -> float:
         raise Fault.DIVISION_BY_ZERO()
     quotient = a / b
     if bits(quotient) & _SPARE == _HALF:
-        return nearest(quotient, (a - b * quotient - _lost_in_product(b, quotient)) / b)
+        return _beside_tie(quotient, b, a)
     return _truncated(bits(quotient) + _HALF)
+
+
+@in_python
+def _beside_tie(quotient: float, divisor: float, dividend: float) -> float:
+    """A quotient or a root is never a tie, and only about one in two million looks like one."""
+    return nearest(quotient, (dividend - divisor * quotient - _lost_in_product(divisor, quotient)) / divisor)
 
 
 def square_root(a: float) -> float:
     """The real nearest to the root of a real that is not negative."""
     root = sqrt(a)
     if bits(root) & _SPARE == _HALF:
-        return nearest(root, a - root * root - _lost_in_product(root, root))
+        return _beside_tie(root, root, a)
     return _truncated(bits(root) + _HALF)
 
 

@@ -24,7 +24,7 @@ def run(*lines):
 
 
 def test_a_short_run_makes_no_native_code(batches):
-    run("FOR i%=1 TO 200:x=SIN i%:NEXT")
+    run("FOR i%=1 TO 200:x=i%/3:NEXT")
     assert batches == []
 
 

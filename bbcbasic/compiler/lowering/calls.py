@@ -97,7 +97,7 @@ def _argument(
 @rules.statement("ENDPROC", "RETURN")
 def _return(b: Builder, node: nodes.Command) -> NoReturn:
     b.expect_end()
-    b.jump(b.apply(op.CLOSE_CALL, Constant(control.PROC if node.keyword == "ENDPROC" else control.GOSUB)))
+    b.jump(_close(b, control.PROC if node.keyword == "ENDPROC" else control.GOSUB))
 
 
 @rules.statement("=")
@@ -107,8 +107,13 @@ def _function_return(b: Builder, node: nodes.Command) -> NoReturn:
     give_back(b, control.FN, result)
 
 
+def _close(b: Builder, kind: int) -> Value:
+    """What is open now is what will mostly be."""
+    return b.apply(op.CLOSE_PLAIN_CALL if b.state.stack.is_plain_call() else op.CLOSE_CALL, Constant(kind))
+
+
 def give_back(b: Builder, kind: int, result: Value) -> NoReturn:
-    caller = b.apply(op.CLOSE_CALL, Constant(kind))
+    caller = _close(b, kind)
     b.apply(op.PUSH_VALUE, result)
     b.jump(caller)
 

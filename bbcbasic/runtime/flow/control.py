@@ -54,6 +54,10 @@ def _tag(kind: int, size: int, number: Wide) -> Wide:
     return number << _NUMBER_SHIFT | size << _SIZE_SHIFT | kind
 
 
+def _is_local_cell(tag: Wide) -> bool:
+    return (tag & KIND == LOCAL) & (tag >> _NUMBER_SHIFT & references.KIND < references.STRING)
+
+
 class ControlStack:
     def __init__(
         self, cells: Cells, values: ValueStack, strings: StringHeap, arrays: Arrays, indirection: Indirection
@@ -257,17 +261,44 @@ class ControlStack:
             self._uncover(LOCAL)
         if cells[call] & KIND != kind:
             _not_in(kind)
+        self._restore_cells()
         while cells[STACK_TOP] != call:
-            top = cells[STACK_TOP]
-            local = cells[top] >> _NUMBER_SHIFT
-            if local & references.KIND < references.STRING:
-                cells[local >> references.KIND_BITS] = cells[top - 1]
-                cells[STACK_TOP] = top - 2
-            else:
-                self._restore(local)
-        cells[INNERMOST_CALL] = cells[call - 1] & LINK
-        cells[STACK_TOP] = call - 2
-        return cells[call] >> _NUMBER_SHIFT
+            self._restore(cells[cells[STACK_TOP]] >> _NUMBER_SHIFT)
+            self._restore_cells()
+        return self._leave(call)
+
+    def close_plain_call(self, kind: int) -> Label:
+        """The same, in less code: it is quick only if the call has nothing open but local numbers."""
+        call = self._cells[INNERMOST_CALL]
+        if self._cells[call] & KIND == kind:
+            self._restore_cells()
+            if self._cells[STACK_TOP] == call:
+                return self._leave(call)
+        return self._close_call_in_python(kind)
+
+    @in_python
+    def _close_call_in_python(self, kind: int) -> Label:
+        return self.close_call(kind)
+
+    def is_plain_call(self) -> bool:
+        top = self._cells[STACK_TOP]
+        while _is_local_cell(self._cells[top]):
+            top -= 2
+        return top == self._cells[INNERMOST_CALL]
+
+    def _restore_cells(self) -> None:
+        """Undo the LOCALs on top that are one cell each."""
+        cells = self._cells
+        top = cells[STACK_TOP]
+        while _is_local_cell(cells[top]):
+            cells[cells[top] >> _NUMBER_SHIFT + references.KIND_BITS] = cells[top - 1]
+            top -= 2
+        cells[STACK_TOP] = top
+
+    def _leave(self, call: Cell) -> Label:
+        self._cells[INNERMOST_CALL] = self._cells[call - 1] & LINK
+        self._cells[STACK_TOP] = call - 2
+        return self._cells[call] >> _NUMBER_SHIFT
 
     def make_local(self, local: Wide) -> None:
         """Save a number or an array until the call returns."""

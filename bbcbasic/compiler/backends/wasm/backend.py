@@ -19,7 +19,7 @@ _FULL_TANK = 10_000
 """Jumps between looks for Escape. They take from 20 microseconds to a few hundredths of a second."""
 _REGION_SIZE = 600
 """In instructions. The time to compile a function grows faster than its size."""
-_FEW_REGIONS, _LARGE = 2, 220
+_FEW_REGIONS, _LARGE = 2, 300
 """Where there is little to compile, time is spent on putting even large routines in line."""
 _LARGEST_BLOCK = 1300
 """Even if each instruction made three of the longest strings, they would all fit in the ring."""

@@ -137,11 +137,14 @@ class Strings:
 
     def _copy(self, target: Buffer, to: int, source: Buffer, start: int, count: int) -> None:
         """Only the cells may be overrun. Where the two overlap, the source is the higher."""
-        eighths = count + 7 >> 3 if target is source else count >> 3
-        for eighth in range(eighths):
-            write_eight(target, to + 8 * eighth, read_eight(source, start + 8 * eighth))
-        if target is not source:
-            for offset in range(8 * eighths, count):
+        if target is source:
+            while count > 0:
+                write_eight(target, to, read_eight(source, start))
+                to += 8
+                start += 8
+                count -= 8
+        else:
+            for offset in range(count):
                 target[to + offset] = source[start + offset]
 
     def read(self, buffer: Buffer, address: int, count: int) -> str:
@@ -170,6 +173,10 @@ class Strings:
 
     def order(self, a: str, b: str) -> int:
         """Negative, zero or positive, as a comes before, with or after b."""
+        difference = self._bytes[_address(a)] - self._bytes[_address(b)]
+        return difference if (difference != 0) & (len(a) * len(b) != 0) else self._order_in_full(a, b)
+
+    def _order_in_full(self, a: str, b: str) -> int:
         for offset in range(min(len(a), len(b))):
             difference = self._bytes[_address(a) + offset] - self._bytes[_address(b) + offset]
             if difference:

@@ -4,6 +4,7 @@ A string is its address among the cells, its length and a tag, in one integer. S
 low bits of a real are always zero, which leaves room there for the tags of the other two.
 """
 
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from bbcbasic.compiler.backends.wasm import encoding as w
@@ -50,6 +51,7 @@ class Known(NamedTuple):
 Operand: TypeAlias = Computed | Known
 
 
+@cache
 def conversion(given: Type, wanted: Type) -> bytes:
     """The instructions that change a value's form. A tagged value must be known to be what is wanted."""
     if given is wanted or {given, wanted} <= WHOLE or {given, wanted} <= TAGGED:

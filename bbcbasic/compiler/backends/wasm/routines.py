@@ -26,7 +26,7 @@ from bbcbasic.compiler.ir.types import (
 from bbcbasic.native import Buffer
 from bbcbasic.values import integers
 
-SMALL = 60
+SMALL = 72
 """In pieces of code: a routine that goes in line wherever it is called."""
 
 # By function and operands' types: the instructions, and their result's type.

@@ -16,7 +16,6 @@ import linecache
 import operator
 from collections.abc import Callable
 from functools import cache
-from textwrap import dedent
 from types import CodeType, ModuleType
 from typing import Any, NoReturn, Protocol
 
@@ -63,7 +62,6 @@ _OPERATORS: dict[type, tuple[Callable[[Any, Any], Any], bytes | None, bytes | No
     ast.LShift: (operator.lshift, w.I64_SHL, None),
     ast.RShift: (operator.rshift, w.I64_SHR_S, None),
     ast.Is: (operator.is_, None, None),
-    ast.IsNot: (operator.is_not, None, None),
     ast.Eq: (operator.eq, w.I64_EQ, w.F64_EQ),
     ast.NotEq: (operator.ne, w.I64_NE, w.F64_NE),
     ast.Lt: (operator.lt, w.I64_LT_S, w.F64_LT),
@@ -142,7 +140,10 @@ class FunctionTranslator:
             case ast.AugAssign(target, symbol, value):
                 return self._assign(target, self._expression(ast.BinOp(target, symbol, value)))
             case ast.If(test, body, otherwise):
-                code = [*self._truth(test), w.IF + w.NO_VALUE, *self._block(body, depth + 1)]
+                condition = self._expression(test)
+                if isinstance(condition, Known):
+                    return self._block(body if condition.value else otherwise, depth)
+                code = [*self._code(condition, TRUTH), w.IF + w.NO_VALUE, *self._block(body, depth + 1)]
                 return (
                     [*code, w.ELSE, *self._block(otherwise, depth + 1), w.END]
                     if otherwise
@@ -331,9 +332,9 @@ def _loop(test: Code, body: Code) -> Code:
     return [w.LOOP + w.NO_VALUE, *test, w.IF + w.NO_VALUE, *body, w.branch(1), w.END + w.END]
 
 
-def _is_cheap(node: ast.expr) -> bool:
+def _is_cheap(node: ast.AST) -> bool:
     """Whether it can be worked out even if it is not needed, which saves a branch."""
-    return not any(isinstance(part, ast.Call | ast.Subscript) for part in ast.walk(node))
+    return not isinstance(node, ast.Call | ast.Subscript) and all(map(_is_cheap, ast.iter_child_nodes(node)))
 
 
 @cache
@@ -348,8 +349,8 @@ def _raiser(fault: NumberedErrors) -> Callable[[], NoReturn]:
 def _syntax_of(code: CodeType) -> ast.FunctionDef:
     """Only its own lines are parsed: `inspect` would take several times as long to find them."""
     last = max(end or 0 for _, end, _, _ in code.co_positions())
-    (definition,) = ast.parse(
-        dedent("".join(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : last]))
-    ).body
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : last]
+    margin = lines[0].removesuffix(lines[0].lstrip())
+    (definition,) = ast.parse("".join([line.removeprefix(margin) for line in lines])).body
     assert isinstance(definition, ast.FunctionDef)
     return definition
