@@ -24,7 +24,10 @@ def assert_as_recorded(outcome, case, *, but_for_numbers=False):
         assert outcome.vdu == bytes.fromhex(case["vdu"])
     if "screen" in case:
         with Image.open(case["folder"] / case["screen"]) as recorded:
-            differing = np.nonzero(np.array(recorded) != outcome.interpreter.machine.vdu.pixels)[0]
+            vdu = outcome.interpreter.machine.vdu
+            differing = np.nonzero(np.array(recorded) != (vdu.rgb if recorded.mode == "RGB" else vdu.pixels))[
+                0
+            ]
         assert set(differing // ROW_HEIGHT) <= set(case.get("ignore_rows", []))
 
 
@@ -32,6 +35,8 @@ def assert_as_recorded(outcome, case, *, but_for_numbers=False):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_conformance_program_keeps_its_meaning(name, form):
     case = PROGRAMS[name]
+    if form.startswith("expanded") and "when Escape is noticed" in name:
+        pytest.skip("Escape is noticed at each line, and expanding makes more lines")
     data = FORMS[form](lines_of(case["program"]))
     # Expanding moves statements to new lines, and a program may print the number of one that failed.
     prints_erl = form.startswith("expanded") and "ERL" in case["program"]
