@@ -56,7 +56,10 @@ class Cells:
         )
         self.elements = {"%": integers, "": reals, "$": strings}
         """By suffix. A cell never changes its type, so a reference that outlives its array does no harm."""
-        self._block = mmap.mmap(-1, strings.stop * CELL_BYTES, access=mmap.ACCESS_COPY)
+        try:
+            self._block = mmap.mmap(-1, strings.stop * CELL_BYTES, access=mmap.ACCESS_COPY)
+        except OSError as problem:
+            raise MemoryError from problem
         self.bytes = memoryview(self._block)
         self.integers = self.bytes.cast("q")
         self.reals = self.bytes.cast("d")
