@@ -1,5 +1,6 @@
 """Tells which processor a program's assembly language is for."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from bbcbasic.cpu.arm import assembler as arm
@@ -12,6 +13,8 @@ from bbcbasic.syntax.reader import ASSEMBLY_END, ParsedStatement, read_statement
 
 _SHARED = {"NOP", "JMP", "INC", "DEC", "CLC", "CLD", "CLI", "ROL", "ROR", "BIT", "CMP", "ADC", "AND"}
 """Another dialect's processor has these too. They count only with an operand in hexadecimal."""
+_ON_ARM_REGISTERS = re.compile(rb"[A-Za-z]{3,} +[Rr]\d\d? *,")
+"""An instruction of a later ARM, such as SWP, which neither assembler knows."""
 
 
 def holds_6502(lines: Iterable[bytes]) -> bool:
@@ -30,7 +33,7 @@ def processors_in(lines: Iterable[bytes]) -> Iterator[str]:
             # To the ARM's assembler, BRK is a branch to RK.
             if (is_telling and not is_arm) or text.startswith(b"BRK", mnemonic.start):
                 yield "6502"
-        elif is_arm:
+        elif is_arm or _ON_ARM_REGISTERS.match(text, at):
             yield "ARM"
 
 

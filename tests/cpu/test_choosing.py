@@ -1,6 +1,7 @@
 """Telling 6502 source and code from the ARM's."""
 
 import pytest
+from recordings import load_cases
 from tool_rig import lines_of
 
 from bbcbasic import BasicError, Session
@@ -57,3 +58,11 @@ def test_a_call_that_fails_on_the_archimedes_names_the_other_machine(line, is_hi
     with pytest.raises(BasicError) as raised:
         Session(memory=2**16).execute(line)
     assert ("--machine=bbc" in raised.value.hint) == is_hinted
+
+
+def test_no_program_recorded_on_the_archimedes_is_taken_for_6502():
+    cases = load_cases("conformance/**/*.toml").items()
+    programs = {name: case.get("program", "") for name, case in cases if "machine" not in case}
+    assembling = {name: lines_of(text) for name, text in programs.items() if "[" in text}
+    assert len(assembling) > 100
+    assert [name for name, lines in assembling.items() if holds_6502(line.text for line in lines)] == []
