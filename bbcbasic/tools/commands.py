@@ -1,14 +1,11 @@
-"""What each of `bbctool`'s commands reads, does and writes."""
+"""The commands of `bbctool` that read one program and write it in another form."""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 
 from bbcbasic.cli.options import Refusal
-from bbcbasic.cli.outputs import open_output
-from bbcbasic.frontends.pipes import open_stream
-from bbcbasic.frontends.streams import STDOUT, is_terminal, printable, say
-from bbcbasic.program.loading.forms import DEFAULT_LIMIT, Loaded, LoadError, load_program
+from bbcbasic.frontends.streams import say
 from bbcbasic.program.tokens.image import (
     HEADER_SIZE,
     LONGEST_TEXT,
@@ -17,7 +14,10 @@ from bbcbasic.program.tokens.image import (
     program_size,
     split_image,
 )
+from bbcbasic.tools.files import add_reading_options, load, write
 from bbcbasic.tools.rewrite.text import listing, typable, why_it_loads_differently
+
+DOES_NOT_FIT = 1
 
 _TEXT_NAMES = (".bas", ".txt")
 
@@ -26,40 +26,49 @@ class DoesNotFit(Exception):
     pass
 
 
-def obey(options: Namespace) -> None:
-    loaded = _load(options)
+def add_options(parser: ArgumentParser, command: str) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a program, as text or tokenised")
+    add("-o", "--output", metavar="OUT", help="write to this file")
+    if command == "crunch":
+        add("--one-line", action="store_true", help="only strip spaces and join every line, come what may")
+    add_reading_options(parser)
+    if command != "size":
+        parser.epilog = (
+            "Output is text, on standard output. With -o it goes to a file, "
+            "which is tokenised unless its name ends in .bas or .txt."
+        )
+
+
+def obey(options: Namespace) -> int:
+    try:
+        _convert(options)
+    except DoesNotFit as excess:
+        say(f"bbctool: {excess}")
+        return DOES_NOT_FIT
+    return 0
+
+
+def _convert(options: Namespace) -> None:
+    loaded = load(options.file, options)
     _refuse_to_overwrite(options.file, options.output)
     say(*(f"bbctool: {note}" for note in loaded.notes))
     lines = split_image(loaded.image)
     if options.command == "size":
-        _write(options.output, size_report(lines, loaded.tail))
+        write(options.output, size_report(lines, loaded.tail))
         return
     as_text = options.output is None or options.output.lower().endswith(_TEXT_NAMES)
     lines, notes = _transform(options, lines, as_text)
     if as_text:
         if options.command != "list":
             lines = [Line(number, typable(text)) for number, text in lines]
-        _write(options.output, listing(lines))
+        write(options.output, listing(lines))
         notes += _losses_as_text(lines, loaded.tail)
     else:
-        _write(options.output, join_lines(lines) + loaded.tail)
+        write(options.output, join_lines(lines) + loaded.tail)
     if options.command == "tokenise" and options.output is None:
         notes.append("this is text; give -o FILE for the tokens")
     say(*(f"bbctool: {options.file}: {note}" for note in notes))
-
-
-def _load(options: Namespace) -> Loaded:
-    try:
-        with open(options.file, "rb") as file:
-            data = file.read(DEFAULT_LIMIT + 1)
-    except OSError as problem:
-        raise Refusal(f"cannot read {options.file}: {problem.strerror}") from None
-    if len(data) > DEFAULT_LIMIT:
-        raise Refusal(f"{options.file}: it is over {DEFAULT_LIMIT >> 20}M, the most that bbctool takes")
-    try:
-        return load_program(data, options.file, crunched=options.crunched, lowercase=options.lowercase)
-    except LoadError as error:
-        raise Refusal(str(error)) from None
 
 
 def _refuse_to_overwrite(source: str, output: str | None) -> None:
@@ -98,24 +107,6 @@ def _losses_as_text(lines: Sequence[Line], tail: bytes) -> Iterable[str]:
         yield f"{reason}; a tokenised file keeps it"
     if tail:
         yield f"text cannot hold the {len(tail)} bytes after the program's end; a tokenised file can"
-
-
-def _write(name: str | None, content: str | bytes) -> None:
-    """Text is UTF-8. A terminal gets no control codes, and so no tokens."""
-    data = content.encode() if isinstance(content, str) else content
-    try:
-        with open_stream(STDOUT) if name is None else open_output(name) as file:
-            if file.isatty() and is_terminal(file.fileno()):
-                if isinstance(content, bytes):
-                    raise Refusal(f"will not write tokens to {name}, which is a terminal")
-                data = "\n".join(map(printable, content.split("\n"))).encode()
-            file.write(data)
-    except BrokenPipeError:
-        pass
-    except OSError as problem:
-        raise Refusal(
-            f"cannot write {'to standard output' if name is None else name}: {problem.strerror}"
-        ) from None
 
 
 def size_report(lines: Sequence[Line], tail: bytes) -> str:
