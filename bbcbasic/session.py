@@ -156,13 +156,7 @@ class Session:
 
     def _repr_png_(self) -> bytes:
         """A notebook shows this: the screen, at its true shape."""
-        from PIL import Image
-
-        mode = self.vdu.display.mode
-        shift = min(1, mode.x_shift, mode.y_shift)
-        size = mode.width << mode.x_shift - shift, mode.height << mode.y_shift - shift
-        png = io.BytesIO()
-        self.vdu.display.image().resize(size, Image.Resampling.NEAREST).save(png, "PNG")
+        self.vdu.display.true_image().save(png := io.BytesIO(), "PNG")
         return png.getvalue()
 
     def _open_parts(self) -> tuple[Interpreter, Prompt]:

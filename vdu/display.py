@@ -103,6 +103,15 @@ class Display:
         image.putpalette([level for colour in self._palette.phase(0) for level in colour])
         return image
 
+    def true_image(self) -> "Image":
+        """The image at its true shape, which is how a monitor stretches it."""
+        from PIL.Image import Resampling
+
+        mode = self.mode
+        shift = min(1, mode.x_shift, mode.y_shift)
+        size = mode.width << mode.x_shift - shift, mode.height << mode.y_shift - shift
+        return self.image().resize(size, Resampling.NEAREST)
+
     def _invert(self, pixels: Pixels, column: int, row: int, lines: range) -> None:
         top, left = row * self.mode.cell_height, column * CELL_WIDTH
         pixels[top + lines.start : top + lines.stop, left : left + CELL_WIDTH] ^= self.mode.format.white

@@ -42,6 +42,7 @@ class Options(argparse.Namespace):
     memory: int
     quota: int
     time_limit: float | None
+    picture: Path | None
     screenshot: Path | None
     vdu_log: Path | None
     record: Path | None
@@ -129,7 +130,8 @@ def _parser() -> OptionParser:
     add("--time-limit", type=_positive, metavar="SECONDS", help="stop the program after this much real time")
 
     add = parser.add_argument_group("recording").add_argument
-    add("--screenshot", type=Path, metavar="F.png", help="the final screen")
+    add("--picture", type=Path, metavar="F.png", help="the final screen, at its true shape")
+    add("--screenshot", type=Path, metavar="F.png", help="the final screen, one PNG pixel to each of its own")
     add("--record", type=Path, metavar="F.gif", help="what was shown")
     add("--record-sound", type=Path, metavar="F.wav", help="what was heard")
     add("--vdu-log", type=Path, metavar="FILE", help="every byte sent to the VDU drivers")

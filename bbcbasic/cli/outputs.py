@@ -1,4 +1,4 @@
-"""The files that the commands write. Any end of a run finishes its screenshot, VDU log, GIF and WAV."""
+"""The files that the commands write. Any end of a run finishes its pictures, VDU log, GIF and WAV."""
 
 import io
 import os
@@ -14,8 +14,9 @@ from bbcbasic.frontends.pipes import open_stream
 from bbcbasic.replacing import replacing
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from bbcbasic.frontends.base import FrontEnd
-    from vdu import Vdu
 
 _PROGRAM_NAMES = (".bas", ".bbc", ",ffb")
 _DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
@@ -34,10 +35,10 @@ def open_output(name: str) -> AbstractContextManager[BinaryIO]:
 def saving_outputs(options: Options, front_end: "FrontEnd") -> Iterator[None]:
     """Also closes the machine. Raises Refusal at the start, and Halt if a write fails later."""
     machine = front_end.machine
-    paths = options.screenshot, options.vdu_log, options.record, options.record_sound
+    paths = options.picture, options.screenshot, options.vdu_log, options.record, options.record_sound
     _check(options, [path for path in paths if path])
     with ExitStack() as stack:
-        screenshot, log, gif, wav = (_Output(path, stack) if path else None for path in paths)
+        picture, screenshot, log, gif, wav = (_Output(path, stack) if path else None for path in paths)
         if log:
             machine.output.log_to(log.write)
             stack.callback(log.finish)
@@ -46,8 +47,10 @@ def saving_outputs(options: Options, front_end: "FrontEnd") -> Iterator[None]:
 
             front_end.record(recorder := Recorder(machine, gif))
             stack.callback(gif.finish, recorder.finish)
+        if picture:
+            stack.callback(picture.finish, lambda: picture.write(_png(machine.vdu.display.true_image())))
         if screenshot:
-            stack.callback(screenshot.finish, lambda: screenshot.write(_png(machine.vdu)))
+            stack.callback(screenshot.finish, lambda: screenshot.write(_png(machine.vdu.display.image())))
         if wav:
             machine.sound.record(wav)
             stack.callback(wav.finish)
@@ -95,8 +98,8 @@ class _Output:
         return self._failure
 
 
-def _png(vdu: "Vdu") -> bytes:
-    vdu.save_png(file := io.BytesIO())
+def _png(image: "Image") -> bytes:
+    image.save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 

@@ -209,7 +209,7 @@ class Run:
 
             return TerminalFrontEnd(machine, name, self._how_to_play)
         text = (HeadlessFrontEnd if kind == "headless" else TextFrontEnd)(machine, name)
-        if not (options.screenshot or options.record or options.vdu_log):
+        if not (options.picture or options.screenshot or options.record or options.vdu_log):
             text.warns_of_unseen_drawing = True
         return text
 

@@ -9,7 +9,7 @@ from bbcbasic.frontends.streams import StandardInput
 from bbcbasic.machine.clock import FRAME, Clock
 from bbcbasic.machine.machine import Machine
 
-_UNSEEN = "bbcrun: this program draws, but only its text is shown; --screenshot=FILE.png saves the picture"
+_UNSEEN = "bbcrun: this program draws, but only its text is shown; --picture=FILE.png saves the picture"
 _LONGEST_SLEEP = 0.25
 """Windows notices Ctrl-C only between sleeps."""
 _PIPE_GRACE = 1.0

@@ -186,8 +186,8 @@ def test_unseen_drawing_is_mentioned_once(bbcrun):
     name = program("MOVE 0,0:DRAW 100,100:CLG:PLOT 69,8,8", "PRINT POINT(8,8)")
     status, output, errors = bbcrun("--text", name)
     assert (status, output.strip(), errors.count("\n")) == (0, "7", 1)
-    assert "--screenshot" in errors
-    assert bbcrun("--text", "--screenshot=s.png", name).errors == ""
+    assert "--picture" in errors
+    assert bbcrun("--text", "--picture=s.png", name).errors == ""
 
 
 def test_headless_repeats_and_text_does_not(bbcrun):

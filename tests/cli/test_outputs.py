@@ -16,7 +16,6 @@ from bbcrun_command import TIME_LIMIT, program, spawn, unix_only
 from PIL import Image
 
 from bbcbasic.cli.signals import Signalled, unwinding_on_signals
-from vdu import Vdu
 
 OPTIONS = ["--screenshot", "--record", "--record-sound", "--vdu-log"]
 ALL_OUTPUTS = [f"{option}={option[2:]}" for option in OPTIONS]
@@ -96,7 +95,7 @@ def test_an_output_that_is_cut_short_leaves_the_old_file(bbcrun, monkeypatch):
         raise Signalled(signal.SIGTERM)
 
     Path("s.png").write_bytes(b"old")
-    monkeypatch.setattr(Vdu, "save_png", interrupted)
+    monkeypatch.setattr(Image.Image, "save", interrupted)
     assert bbcrun("--headless", "--screenshot=s.png", program("END")).status == 143
     assert (Path("s.png").read_bytes(), sorted(os.listdir())) == (b"old", ["p.bas", "s.png"])
 
@@ -205,3 +204,13 @@ def test_a_slow_reader_loses_nothing():
         first = process.stdout.read(1)
         time.sleep(1.5)
         assert len(first + process.stdout.read()) == 600 * 200
+
+
+@pytest.mark.parametrize(
+    ("mode", "size"), [(0, (640, 512)), (2, (640, 512)), (9, (640, 512)), (28, (640, 480))]
+)
+def test_a_picture_has_the_screens_true_shape(bbcrun, mode, size):
+    bbcrun("--headless", "--picture=p.png", program(f"MODE {mode}:RECTANGLE FILL 0,0,399,399"))
+    with Image.open("p.png") as picture:
+        left, top, right, bottom = picture.convert("L").getbbox()
+        assert (picture.size, right - left, bottom - top) == (size, 200, 200)
