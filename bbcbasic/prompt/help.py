@@ -51,6 +51,12 @@ def help_on(topic: str, width: int) -> list[str]:
     return _wrap([" ".join(dict.fromkeys(words)) or "Unknown keyword. HELP . lists them all."], width)
 
 
+def help_as_markdown(topic: str) -> str | None:
+    """The entry for a keyword, for an editor to show, or None if there is none."""
+    entries = _entries_for(topic.upper().rstrip("(#"))
+    return "\n\n".join(f"`{'`, `'.join(forms)}`: {description}" for forms, description in entries) or None
+
+
 def _entries_for(topic: str) -> list[_Entry]:
     """Those that start with it, or else those that mention it. `ON ERROR` is a topic too."""
     wanted = _WORD.findall(topic)
