@@ -3,16 +3,13 @@ take to compile them all, they are compiled together. So compiling takes about a
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from bbcbasic.compiler.backends import Backend, NoEngine
 from bbcbasic.compiler.ir import operations as op
 from bbcbasic.compiler.ir.blocks import Block, Step
 from bbcbasic.native import Label
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.storage.arrays import COUNT
-
-if TYPE_CHECKING:
-    from bbcbasic.compiler.backends import Backend
 
 HOT_AFTER = 25
 """About the number of cold runs that take as long as compiling one block."""
@@ -31,7 +28,6 @@ _RUNS_A_MATHS_FUNCTION = 6
 def describe_engine() -> str:
     """What runs hot code here."""
     from bbcbasic.compiler.backends.wasm.backend import check_engine
-    from bbcbasic.compiler.backends.wasm.wasmtime import NoEngine
 
     try:
         return f"native code, by {check_engine()}"
@@ -97,7 +93,6 @@ class Tiering:
 
     def _compile(self) -> None:
         from bbcbasic.compiler.backends.wasm.backend import WasmBackend
-        from bbcbasic.compiler.backends.wasm.wasmtime import NoEngine
 
         warm, self._warm = self._warm[:_LARGEST_BATCH], self._warm[_LARGEST_BATCH:]
         self._runs = self._runs * len(self._warm) // (len(warm) + len(self._warm))

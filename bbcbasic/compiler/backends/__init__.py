@@ -7,6 +7,10 @@ from bbcbasic.compiler.ir.blocks import Block
 from bbcbasic.native import Label
 
 
+class NoEngine(Exception):
+    """Nothing here can run WebAssembly of our kind."""
+
+
 class Backend(Protocol):
     """Something that can run blocks."""
 

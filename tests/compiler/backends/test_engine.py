@@ -21,11 +21,12 @@ def engines(monkeypatch):
     """The finalisers of those that have been made."""
     made = []
 
-    def engine(*arguments):
-        made.append((new := wasmtime.Engine(*arguments)).close)
-        return new
+    class Engine(wasmtime.Engine):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            made.append(self.close)
 
-    monkeypatch.setattr(backend, "Engine", engine)
+    monkeypatch.setattr(backend, "Engine", Engine)
     return made
 
 

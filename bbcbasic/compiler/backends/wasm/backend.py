@@ -1,5 +1,6 @@
 """The native tier's Backend."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,11 +10,15 @@ from bbcbasic.compiler.backends.wasm.encoding import NO_VALUE, Routine
 from bbcbasic.compiler.backends.wasm.modules import TABLE_SIZE, Linker
 from bbcbasic.compiler.backends.wasm.regions import SLOT_SHIFT, write_region
 from bbcbasic.compiler.backends.wasm.routines import SMALL, Routines
-from bbcbasic.compiler.backends.wasm.wasmtime import Engine
 from bbcbasic.compiler.ir.blocks import Block, walk
 from bbcbasic.native import Label
 from bbcbasic.runtime.state import State
 from bbcbasic.runtime.storage.cells import ENTRY_POINTS, FUEL
+
+if sys.platform == "emscripten":
+    from bbcbasic.compiler.backends.wasm.browser import Engine
+else:
+    from bbcbasic.compiler.backends.wasm.wasmtime import Engine
 
 _FULL_TANK = 10_000
 """Jumps between looks for Escape. They take from 20 microseconds to a few hundredths of a second."""
@@ -68,10 +73,10 @@ class _Generation:
     def __init__(self, state: State) -> None:
         cells, machine = state.cells, state.machine
         buffers = cells.bytes, machine.memory.ram, machine.memory.screen_buffer, machine.memory.module_area
-        strings = Strings(cells)
-        call_outs = CallOuts(cells, strings, machine)
-        self._routines = Routines(buffers, strings, call_outs)
-        self._linker = Linker([len(buffer) for buffer in buffers])
+        memories, strings = Engine.lay_out(buffers), Strings(cells)
+        call_outs = CallOuts(cells, memories, strings, machine)
+        self._routines = Routines(memories, strings, call_outs)
+        self._linker = Linker(memories.sizes)
         _, first = self._linker.link([write_region(self._routines, [], -1)], 0)
         self.engine = Engine(buffers, first, call_outs.handlers, cells.integers)
         self._next_slot = 1
@@ -100,11 +105,10 @@ class _Generation:
 
 def check_engine() -> str:
     """The engine's name and version, once it has taken a module of our kind. Raises NoEngine."""
-    from importlib.metadata import version
-
-    _, first = Linker([1]).link([Routine([], NO_VALUE, [])], 0)
-    Engine([bytearray(1)], first, [], []).close()
-    return f"wasmtime {version('wasmtime')}"
+    buffers = [bytearray(1)]
+    _, first = Linker(Engine.lay_out(buffers).sizes).link([Routine([], NO_VALUE, [])], 0)
+    Engine(buffers, first, [], []).close()
+    return Engine.name()
 
 
 def _regions(blocks: Sequence[Block]) -> list[list[Block]]:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from struct import Struct
-from typing import Any
+from typing import Any, TypeAlias
 
 from bbcbasic.compiler.backends.wasm import encoding as w
 from bbcbasic.compiler.backends.wasm.builtins import Strings
 from bbcbasic.compiler.backends.wasm.encoding import Code, Local, Routine
+from bbcbasic.compiler.backends.wasm.memories import Memories
 from bbcbasic.compiler.backends.wasm.modules import CALL_OUT
 from bbcbasic.compiler.backends.wasm.representation import (
     INTEGER_TAG,
@@ -21,31 +22,22 @@ from bbcbasic.compiler.backends.wasm.representation import (
 )
 from bbcbasic.compiler.ir.types import NEVER, NOTHING, REAL, TRUTH, WIDE, Type
 from bbcbasic.machine.machine import Machine
-from bbcbasic.native import Cell, Wide, bits, from_bits
+from bbcbasic.native import Wide, bits, from_bits
 from bbcbasic.runtime.storage.cells import ARGUMENTS, CALL_OUT_NUMBER, CELL_BYTES, FUEL, Cells
+
+Handlers: TypeAlias = list[Callable[[], None]]
 
 _RESULT = ARGUMENTS.start
 _FORMATS = {REAL: "d", TRUTH: "?7x"}
 
 
-def load_cell(cell: Cell, value_type: bytes = w.I64) -> bytes:
-    return w.i32(cell * CELL_BYTES) + w.access(w.F64_LOAD if value_type == w.F64 else w.I64_LOAD, 0)
-
-
-def store_cell(cell: Cell, value: Code, value_type: bytes = w.I64) -> Code:
-    return [
-        w.i32(cell * CELL_BYTES),
-        *value,
-        w.access(w.F64_STORE if value_type == w.F64 else w.I64_STORE, 0),
-    ]
-
-
 class CallOuts:
-    def __init__(self, cells: Cells, strings: Strings, machine: Machine) -> None:
+    def __init__(self, cells: Cells, memories: Memories, strings: Strings, machine: Machine) -> None:
+        self._memories = memories
         self._integers, self._reals = cells.integers, cells.reals
         self._strings = strings
         self._machine = machine
-        self.handlers: list[Callable[[], None]] = []
+        self.handlers: Handlers = []
         self._numbers: dict[object, int] = {}
         self._stubs: dict[tuple[bytes, ...], Routine] = {}
 
@@ -63,7 +55,7 @@ class CallOuts:
             code.append(w.UNREACHABLE)
         elif result is not NOTHING:
             code += (
-                load_cell(_RESULT, VALUE_TYPE[result]),
+                self._memories.load_cell(_RESULT, VALUE_TYPE[result]),
                 conversion(WIDE, TRUTH) if result is TRUTH else b"",
             )
         return Computed(code, result)
@@ -75,7 +67,7 @@ class CallOuts:
             for cell, local in zip(
                 [*ARGUMENTS[: len(value_types)], CALL_OUT_NUMBER], parameters, strict=True
             ):
-                code += store_cell(cell, [w.LOCAL_GET, local], local.value_type)
+                code += self._memories.store_cell(cell, [w.LOCAL_GET, local], local.value_type)
             self._stubs[value_types] = Routine(parameters, w.NO_VALUE, [*code, w.CALL, CALL_OUT])
         return self._stubs[value_types]
 

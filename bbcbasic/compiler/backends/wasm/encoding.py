@@ -11,13 +11,14 @@ def _opcodes(first: int, count: int) -> list[bytes]:
     return [bytes((first + step,)) for step in range(count)]
 
 
-UNREACHABLE, _, BLOCK, LOOP, IF, ELSE = _opcodes(0x00, 6)
-END, BR, _, BR_TABLE, RETURN, CALL, _, _, RETURN_CALL_INDIRECT = _opcodes(0x0B, 9)
+# TRY and CATCH are the older form of exceptions, which Pyodide itself uses.
+UNREACHABLE, _, BLOCK, LOOP, IF, ELSE, TRY, CATCH, THROW = _opcodes(0x00, 9)
+END, BR, _, BR_TABLE, RETURN, CALL, CALL_INDIRECT, _, RETURN_CALL_INDIRECT = _opcodes(0x0B, 9)
 DROP, SELECT = _opcodes(0x1A, 2)
 LOCAL_GET, LOCAL_SET, LOCAL_TEE = _opcodes(0x20, 3)
 I64_LOAD, F64_LOAD, I64_LOAD8_U, I64_LOAD32_S = b"\x29", b"\x2b", b"\x31", b"\x34"
 I64_STORE, F64_STORE, I64_STORE8, I64_STORE32 = b"\x37", b"\x39", b"\x3c", b"\x3e"
-I32_EQZ, I32_AND, I32_OR, I32_SHL = b"\x45", b"\x71", b"\x72", b"\x74"
+I32_EQZ, I32_GT_U, I32_AND, I32_OR, I32_SHL = b"\x45", b"\x4b", b"\x71", b"\x72", b"\x74"
 I64_EQZ, I64_EQ, I64_NE, I64_LT_S, _, I64_GT_S, _, I64_LE_S, _, I64_GE_S = _opcodes(0x50, 10)
 F64_EQ, F64_NE, F64_LT, F64_GT, F64_LE, F64_GE = _opcodes(0x61, 6)
 I64_CLZ, _, _, I64_ADD, I64_SUB, I64_MUL = _opcodes(0x79, 6)
@@ -79,8 +80,8 @@ def f64(number: float) -> bytes:
 
 
 def access(opcode: bytes, memory: int, offset: int = 0) -> bytes:
-    """A load or a store, with no promise of alignment."""
-    return opcode + bytes((0x40, memory)) + unsigned(offset)
+    """A load or a store, with no promise of alignment. Not every browser lets it name a memory."""
+    return opcode + (bytes((0x40, memory)) if memory else b"\0") + unsigned(offset)
 
 
 def branch(depth: int) -> bytes:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from bbcbasic.compiler.backends.wasm import encoding as w
-from bbcbasic.compiler.backends.wasm.call_outs import load_cell, store_cell
 from bbcbasic.compiler.backends.wasm.encoding import Code, Local, Routine
 from bbcbasic.compiler.backends.wasm.modules import REGION_TYPE
 from bbcbasic.compiler.backends.wasm.representation import TAGGED, VALUE_TYPE, Computed, Known, Operand
@@ -27,14 +26,18 @@ _STORES = op.STORE_INTEGER, op.STORE_REAL, op.STORE_ARRAY
 
 def write_region(routines: Routines, blocks: Sequence[Block], slot: int, in_line: int = 0) -> Routine:
     """With no blocks, it only finds the region that has the label."""
-    label, entry = Local(w.I64), Local(w.I64)
+    label, entry, memories = Local(w.I64), Local(w.I64), routines.memories
     hand_back: Code = [w.IF + w.NO_VALUE, w.LOCAL_GET, label, w.RETURN + w.END]
     its_slot: Code = [w.LOCAL_GET, entry, w.i64(SLOT_SHIFT) + w.I64_SHR_S]
     code: Code = [w.LOOP + w.NO_VALUE]
-    code += store_cell(FUEL, [load_cell(FUEL) + w.i64(1) + w.I64_SUB + w.LOCAL_TEE, entry])
+    code += memories.store_cell(FUEL, [memories.load_cell(FUEL) + w.i64(1) + w.I64_SUB + w.LOCAL_TEE, entry])
     code += w.LOCAL_GET, entry, w.i64(0) + w.I64_LT_S, *hand_back
-    code += w.LOCAL_GET, label, w.i64(ENTRY_POINTS.start) + w.I64_ADD + w.i64(CELL_BYTES) + w.I64_MUL
-    code += w.I32_WRAP_I64 + w.access(w.I64_LOAD, 0) + w.LOCAL_SET, entry
+    its_cell = w.i64(ENTRY_POINTS.start) + w.I64_ADD + w.i64(CELL_BYTES) + w.I64_MUL + w.I32_WRAP_I64
+    code += (
+        *memories.load(w.I64_LOAD, memories.cells.buffer, [w.LOCAL_GET, label, its_cell]),
+        w.LOCAL_SET,
+        entry,
+    )
     code += *its_slot, w.i64(slot) + w.I64_NE + w.IF + w.NO_VALUE
     code += w.LOCAL_GET, entry, w.I64_EQZ, *hand_back
     code += (
@@ -79,6 +82,7 @@ class _BlockWriter:
         self, routines: Routines, code: Code, label: Local, positions: dict[int, int], in_line: int
     ) -> None:
         self._routines = routines
+        self._memories = routines.memories
         self._code = code
         self._label = label
         self._positions = positions
@@ -107,7 +111,7 @@ class _BlockWriter:
                     continue  # The fuel will run out soon enough.
                 if operation.raises and instruction.address != address:
                     address = instruction.address
-                    code += store_cell(FAULT_ADDRESS, [w.i64(address)])
+                    code += self._memories.store_cell(FAULT_ADDRESS, [w.i64(address)])
                 disturbed |= operation.disturbs
                 self._step(instruction, operands)
             elif isinstance(instruction, When):
@@ -133,10 +137,12 @@ class _BlockWriter:
             ]
             self._code += routines.call_outs.call(step.function, typed, step.type).code
         elif step.operation in _LOADS and isinstance(cell := operands[0], Known):
-            self._code.append(load_cell(cell.value, value_type))
+            self._code.append(self._memories.load_cell(cell.value, value_type))
         elif step.operation in _STORES and isinstance(cell := operands[0], Known):
             kind = step.operands[1].type
-            self._code += store_cell(cell.value, routines.code(operands[1], kind), VALUE_TYPE[kind])
+            self._code += self._memories.store_cell(
+                cell.value, routines.code(operands[1], kind), VALUE_TYPE[kind]
+            )
         else:
             function: Any = step.function
             if step.operation is op.LOAD_STRING and not self._copies_strings:

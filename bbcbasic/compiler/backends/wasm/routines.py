@@ -1,7 +1,7 @@
 """Makes the native code for a call of any function that the operations use."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from bbcbasic import native
@@ -10,6 +10,7 @@ from bbcbasic.compiler.backends.wasm import encoding as w
 from bbcbasic.compiler.backends.wasm.builtins import Strings
 from bbcbasic.compiler.backends.wasm.call_outs import CallOuts
 from bbcbasic.compiler.backends.wasm.encoding import Code
+from bbcbasic.compiler.backends.wasm.memories import Memories
 from bbcbasic.compiler.backends.wasm.representation import Computed, Known, Operand, conversion
 from bbcbasic.compiler.backends.wasm.translator import FunctionTranslator, type_of
 from bbcbasic.compiler.ir.types import (
@@ -23,7 +24,6 @@ from bbcbasic.compiler.ir.types import (
     Type,
     signature,
 )
-from bbcbasic.native import Buffer
 from bbcbasic.values import integers
 
 SMALL = 72
@@ -51,8 +51,8 @@ _STORES = {native.write_word: w.I64_STORE32, builtins.write_eight: w.I64_STORE}
 class Routines:
     """A function is translated once for each set of runtime parts that it is given. Small ones go in line."""
 
-    def __init__(self, buffers: Sequence[Buffer], strings: Strings, call_outs: CallOuts) -> None:
-        self._buffers = [memoryview(buffer).obj for buffer in buffers]
+    def __init__(self, memories: Memories, strings: Strings, call_outs: CallOuts) -> None:
+        self.memories = memories
         self.strings = strings
         self.call_outs = call_outs
         self._translated: dict[tuple[object, ...], FunctionTranslator] = {}
@@ -73,10 +73,6 @@ class Routines:
             native.view_text: builtins.view,
             native.write_text: strings.write,
         }
-
-    def memory_of(self, buffer: Buffer) -> int:
-        owner = memoryview(buffer).obj
-        return next(number for number, each in enumerate(self._buffers) if each is owner)
 
     def code(self, operand: Operand, wanted: Type) -> Code:
         """What puts an operand on the stack."""
@@ -123,10 +119,12 @@ class Routines:
         return self._call_translated(function, arguments, in_line)
 
     def _access(self, function: Any, buffer: Any, address: Operand, value: Operand | None = None) -> Computed:
-        memory, place = self.memory_of(buffer.value), [*self.code(address, INTEGER), w.I32_WRAP_I64]
+        place = [*self.code(address, INTEGER), w.I32_WRAP_I64]
         if value is None:
-            return Computed([*place, w.access(_LOADS[function], memory)], INTEGER)
-        return Computed([*place, *self.code(value, WIDE), w.access(_STORES[function], memory)], NOTHING)
+            return Computed(self.memories.load(_LOADS[function], buffer.value, place), INTEGER)
+        return Computed(
+            self.memories.store(_STORES[function], buffer.value, place, self.code(value, WIDE)), NOTHING
+        )
 
     def _call_translated(self, function: Any, arguments: list[Operand], in_line: int) -> Computed:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]

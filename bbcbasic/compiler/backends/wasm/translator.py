@@ -16,7 +16,7 @@ import linecache
 import operator
 from collections.abc import Callable
 from functools import cache
-from types import CodeType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NoReturn, Protocol
 
 from bbcbasic.compiler.backends.wasm import builtins
@@ -24,6 +24,7 @@ from bbcbasic.compiler.backends.wasm import encoding as w
 from bbcbasic.compiler.backends.wasm.builtins import Strings
 from bbcbasic.compiler.backends.wasm.call_outs import CallOuts
 from bbcbasic.compiler.backends.wasm.encoding import Code, Local, Routine
+from bbcbasic.compiler.backends.wasm.memories import Memories
 from bbcbasic.compiler.backends.wasm.representation import (
     INTEGER_TAG,
     REAL_TAG,
@@ -79,14 +80,13 @@ _TAGS = {int: INTEGER_TAG, float: REAL_TAG, str: STRING_TAG}
 
 
 class Surroundings(Protocol):
+    memories: Memories
     strings: Strings
     call_outs: CallOuts
 
     def call(self, function: Any, arguments: list[Operand]) -> Operand: ...
 
     def code(self, operand: Operand, wanted: Type) -> Code: ...
-
-    def memory_of(self, buffer: Buffer) -> int: ...
 
 
 def type_of(operand: Operand) -> Type | None:
@@ -111,7 +111,7 @@ class FunctionTranslator:
         self.returns_early = False
 
     def translate(self) -> None:
-        *body, last = _syntax_of(self._function.__code__).body
+        *body, last = _syntax_of(self._function).body
         code = self._block(body, 0)
         if isinstance(last, ast.Return) and last.value:
             code += self._result(last.value)
@@ -176,8 +176,9 @@ class FunctionTranslator:
     def _assign(self, target: ast.expr, value: Operand) -> Code:
         kind = type_of(value)
         if isinstance(target, ast.Subscript):
-            address, item, _, store = self._item(target)
-            return [*address, *self._code(value, item), store]
+            buffer, address, offset = self._item(target)
+            item, _, store, _ = _ITEMS[memoryview(buffer).format]
+            return self._around.memories.store(store, buffer, address, self._code(value, item), offset)
         if not isinstance(target, ast.Name):
             self._refuse(target)
         if kind is None:
@@ -215,8 +216,9 @@ class FunctionTranslator:
                 ]
                 return self._around.call(builtins.cut, [self._expression(text), *ends])
             case ast.Subscript():
-                address, item, load, _ = self._item(node)
-                return Computed([*address, load], item)
+                buffer, address, offset = self._item(node)
+                item, load, _, _ = _ITEMS[memoryview(buffer).format]
+                return Computed(self._around.memories.load(load, buffer, address, offset), item)
             case ast.Call(function, arguments, []):
                 return self._call(function, arguments)
             case ast.Compare(left, [symbol], [right]):
@@ -285,8 +287,8 @@ class FunctionTranslator:
             return Computed([*yes_code, *no_code, *test, w.SELECT], kind)
         return Computed([*test, w.IF + VALUE_TYPE[kind], *yes_code, w.ELSE, *no_code, w.END], kind)
 
-    def _item(self, node: ast.Subscript) -> tuple[Code, Type, bytes, bytes]:
-        """An item of a buffer: its address, its type, and the instructions that load and store it."""
+    def _item(self, node: ast.Subscript) -> tuple[Buffer, Code | int, int]:
+        """An item of a buffer: the buffer, an address in it, and an offset from that."""
         buffer, position, offset = self._known(node.value), node.slice, 0
         if isinstance(position, ast.BinOp) and isinstance(position.op, ast.Add):
             # A constant can be the instruction's own offset, so that neighbouring items share their address.
@@ -294,19 +296,11 @@ class FunctionTranslator:
             if isinstance(added, Known) and added.value >= 0:
                 position, offset = position.left, added.value
         index = self._expression(position)
-        kind, load, store, shift = _ITEMS[memoryview(buffer).format]
-        address: Code
+        *_, shift = _ITEMS[memoryview(buffer).format]
         if isinstance(index, Known):
-            address = [w.i32(index.value << shift)]
-        else:
-            address = [*index.code, w.I32_WRAP_I64 + (w.i32(shift) + w.I32_SHL if shift else b"")]
-        memory = self._around.memory_of(buffer)
-        return (
-            address,
-            kind,
-            w.access(load, memory, offset << shift),
-            w.access(store, memory, offset << shift),
-        )
+            return buffer, index.value << shift, offset << shift
+        scale = w.i32(shift) + w.I32_SHL if shift else b""
+        return buffer, [*index.code, w.I32_WRAP_I64 + scale], offset << shift
 
     def _call(self, function: ast.expr, nodes: list[ast.expr]) -> Operand:
         arguments: list[Operand] = []
@@ -346,10 +340,13 @@ def _raiser(fault: NumberedErrors) -> Callable[[], NoReturn]:
 
 
 @cache
-def _syntax_of(code: CodeType) -> ast.FunctionDef:
+def _syntax_of(function: FunctionType) -> ast.FunctionDef:
     """Only its own lines are parsed: `inspect` would take several times as long to find them."""
+    code = function.__code__
     last = max(end or 0 for _, end, _, _ in code.co_positions())
-    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : last]
+    lines = linecache.getlines(function.__globals__["__file__"], function.__globals__)[
+        code.co_firstlineno - 1 : last
+    ]
     margin = lines[0].removesuffix(lines[0].lstrip())
     (definition,) = ast.parse("".join([line.removeprefix(margin) for line in lines])).body
     assert isinstance(definition, ast.FunctionDef)

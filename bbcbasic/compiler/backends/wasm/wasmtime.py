@@ -6,7 +6,7 @@ Its Python classes take 12 microseconds a call and 40 milliseconds to import, so
 import ctypes
 import threading
 import weakref
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from ctypes import (
     CFUNCTYPE,
     POINTER,
@@ -26,14 +26,11 @@ from inspect import GEN_RUNNING, getgeneratorstate
 from pathlib import Path
 from typing import Any
 
+from bbcbasic.compiler.backends import NoEngine
+from bbcbasic.compiler.backends.wasm.call_outs import Handlers
+from bbcbasic.compiler.backends.wasm.memories import Area, Memories
 from bbcbasic.native import Buffer, Label
 from bbcbasic.runtime.storage.cells import CALL_OUT_NUMBER
-
-Handlers = Sequence[Callable[[], None]]
-
-
-class NoEngine(Exception):
-    """wasmtime is not installed, or cannot run here."""
 
 
 class _Vector(Structure):
@@ -97,6 +94,16 @@ class Engine:
 
     Native code calls out to the handler that a cell names. What that raises stops it, and `enter` raises.
     """
+
+    @staticmethod
+    def name() -> str:
+        from importlib.metadata import version
+
+        return f"wasmtime {version('wasmtime')}"
+
+    @staticmethod
+    def lay_out(buffers: Sequence[Buffer]) -> Memories:
+        return Memories([Area(each, number) for number, each in enumerate(buffers)], [*map(len, buffers)])
 
     def __init__(
         self, buffers: Sequence[Buffer], first: bytes, handlers: Handlers, cells: Sequence[int]
