@@ -47,7 +47,7 @@ class OwnFiles:
     def _folders(self) -> tuple[str, ...]:
         import platformdirs
 
-        folders = [*_PACKAGES, site.getusersitepackages()]
+        folders = [*_PACKAGES, *filter(None, [site.getusersitepackages()])]  # Pyodide has none
         folders += [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "scripts")]
         with suppress(RuntimeError):  # the user has no home folder
             folders += [platformdirs.user_state_dir("bbcrun", appauthor=False)]
