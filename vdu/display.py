@@ -84,9 +84,18 @@ class Display:
         if isinstance(surface, Teletext):
             characters, *values = _teletext_cells(surface, bool(self._hidden_rows(centiseconds)))
         else:
-            characters, *values = self._recognised_cells(pixels)
+            characters, *values = self._recognised_cells(pixels, redefined_too=False)
         foreground, background = self._coloured(np.array(values), centiseconds)
         return CharacterGrid(characters.astype(np.uint32), foreground, background)
+
+    def text(self) -> list[str]:
+        """The rows of characters, with a space for each cell that holds something else."""
+        pixels, surface = self._memory.shown_pixels(), self._screen().surface
+        if isinstance(surface, Teletext):
+            characters = _teletext_cells(surface, hide_flashing=False)[0]
+        else:
+            characters = self._recognised_cells(pixels, redefined_too=True)[0]
+        return ["".join(map(chr, row)) for row in np.maximum(characters, SPACE).tolist()]
 
     def rgb(self) -> NDArray[np.uint8]:
         """Red, green and blue by row and column, in the first phase of flashing and without the cursor."""
@@ -132,7 +141,7 @@ class Display:
         surface.settle()
         return surface.flashing_rows
 
-    def _recognised_cells(self, pixels: Pixels) -> tuple[NDArray[Any], ...]:
+    def _recognised_cells(self, pixels: Pixels, *, redefined_too: bool) -> tuple[NDArray[Any], ...]:
         """A cell is a character if it has two colours, and one of them makes a shape in the font."""
         rows, height, columns = self.mode.rows, self.mode.cell_height, self.mode.columns
         whole = pixels[: rows * height, : columns * CELL_WIDTH].reshape(rows, height, columns, CELL_WIDTH)
@@ -142,7 +151,7 @@ class Display:
             np.packbits(cells == colour[..., None], axis=2).view(np.uint64)[..., 0]
             for colour in (lighter, darker)
         )
-        shapes, code_points = self._known_shapes()
+        shapes, code_points = self._known_shapes(redefined_too)
 
         def characters(ink: NDArray[np.uint64]) -> NDArray[np.uint32]:
             places = shapes.searchsorted(ink) % len(shapes)
@@ -156,13 +165,14 @@ class Display:
             np.where(usual, darker, lighter),
         )
 
-    def _known_shapes(self) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
+    def _known_shapes(self, redefined_too: bool) -> tuple[NDArray[np.uint64], NDArray[np.uint32]]:
         """Shapes in order, and their code points. Above ASCII, a redefined character is a picture."""
-        font = self._font
-        codes = [*range(FIRST_CHARACTER, DELETE), *filter(font.is_default, range(DELETE + 1, 256))]
+        font, high = self._font, range(DELETE + 1, 256)
+        codes = [*range(FIRST_CHARACTER, DELETE), *(high if redefined_too else filter(font.is_default, high))]
+        points = [ord(UNICODE[code]) if font.is_default(code) else code for code in codes]
         shapes = np.frombuffer(b"".join([font.glyphs[code] for code in codes]), np.uint64)
         order = shapes.argsort(kind="stable")
-        return shapes[order], np.array([ord(UNICODE[code]) for code in codes], np.uint32)[order]
+        return shapes[order], np.array(points, np.uint32)[order]
 
 
 def _teletext_cells(page: Teletext, hide_flashing: bool) -> NDArray[Any]:

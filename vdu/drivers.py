@@ -85,6 +85,11 @@ class Vdu(Stream):
         """The colours shown, at any depth: red, green and blue for each of `pixels`."""
         return self.display.rgb()
 
+    @property
+    def text(self) -> list[str]:
+        """The characters shown, as one string for each row. A cell that holds none is a space."""
+        return self.display.text()
+
     def select_mode(self, mode: Mode | int) -> None:
         """VDU 22; or the same for any mode that fits, and for one that does not, ValueError."""
         if isinstance(mode, int):

@@ -126,3 +126,21 @@ def test_cells_that_hold_pictures_are_not_characters():
     spoil = bytes([18, 0, 1]) + plot(POINT, 60, 992)
     vdu = after(9, vdu23(200, 1, 2, 3), b"\xc8AB\xe9", spoil)
     assert text_of(vdu) == "\0\0Bé"
+
+
+@pytest.mark.parametrize("mode", sorted(MODES))
+def test_text_is_every_row_at_its_full_width(mode):
+    vdu = after(mode, tab(2, 1) + b"Hi, 42")
+    rows = [" " * MODES[mode].columns] * MODES[mode].rows
+    rows[1] = "  Hi, 42".ljust(MODES[mode].columns)
+    assert vdu.text == rows
+
+
+def test_text_has_defined_characters_and_any_colours_but_no_drawing():
+    vdu = after(9, vdu23(130, 1, 2, 3, 4, 5, 6, 7, 8) + b"\x11\x01\x11\x87a\x82\xa3b")
+    vdu.write(plot(POINT, 3 * 32, 1023))
+    assert vdu.text[0].rstrip() == "a\x82£"
+
+
+def test_teletext_is_text_whether_or_not_it_flashes():
+    assert after(7, b"\x88on\x91\xff").text[0].rstrip() == " on █"
