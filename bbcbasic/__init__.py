@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING
 from bbcbasic.errors import BasicError
 
 if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
     from bbcbasic.session import Session
 
 __all__ = ["BasicError", "Session"]
+
+
+def load_ipython_extension(shell: "InteractiveShell") -> None:
+    """What `%load_ext bbcbasic` calls."""
+    import_module("bbcbasic.notebook.magic").register(shell)
 
 
 def __getattr__(name: str) -> object:

@@ -6,31 +6,28 @@ import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from numbers import Integral, Real
 from operator import index
 from os import PathLike, fspath
 from typing import Any, Self
 
-import numpy as np
+from numpy.typing import ArrayLike
 
+from bbcbasic import python_values
 from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.errors import BasicError, Fault, Quit
+from bbcbasic.errors import BasicError, Quit
 from bbcbasic.machine.filing.quota import DEFAULT_QUOTA
 from bbcbasic.machine.host import NoHost
 from bbcbasic.machine.machine import Machine
 from bbcbasic.models import MODELS
-from bbcbasic.program.loading.forms import LoadError
+from bbcbasic.program.loading.forms import Loaded, LoadError
 from bbcbasic.program.tokens.tokeniser import tokenise
-from bbcbasic.prompt.loading import load_host_file
+from bbcbasic.prompt.loading import load_bytes, load_host_file
 from bbcbasic.prompt.prompt import Prompt
-from bbcbasic.values import reals
 from vdu import Vdu
 
 __all__ = ["Session"]
 
-_SCALAR_NAME = re.compile(r"@%|[A-Za-z_`][A-Za-z0-9_`]*[%$]?")
-_LONGEST_STRING = 255
-_BEYOND_ANY_REAL = 2**127
+_NAME = re.compile(r"@%|[A-Za-z_`][A-Za-z0-9_`]*[%$]?(?:\(\))?")
 
 
 class Session:
@@ -38,7 +35,8 @@ class Session:
 
     `seed` starts RND as RND(-seed) would, or at random if it is None. `root` is the only folder that
     programs can reach. `memory` is in bytes, as is `quota`, which is what programs may add to that folder.
-    `time_limit` is the real seconds allowed to each call.
+    `time_limit` is the real seconds allowed to each call. `crunched` reads keywords inside names, and
+    `lowercase` reads them in lower case.
     """
 
     def __init__(
@@ -50,6 +48,8 @@ class Session:
         time_limit: float | None = None,
         quota: int = DEFAULT_QUOTA,
         machine: str = "archimedes",
+        crunched: bool = False,
+        lowercase: bool = False,
     ) -> None:
         if machine not in MODELS:
             raise ValueError(f"machine must be {' or '.join(map(repr, MODELS))}, not {machine!r}")
@@ -68,13 +68,15 @@ class Session:
             memory=index(memory),
             time_limit=time_limit,
         )
-        interpreter = Interpreter(computer, seed=None if seed is None else index(seed))
+        interpreter = Interpreter(
+            computer, seed=None if seed is None else index(seed), crunched=crunched, lowercase=lowercase
+        )
         self._parts: tuple[Interpreter, Prompt] | None = interpreter, Prompt(interpreter)
 
     def close(self) -> None:
         """Close the program's files and let go of the machine. Any later use is a ValueError."""
         if self._parts:
-            interpreter, self._parts = self._interpreter, None
+            interpreter, self._parts = self.interpreter, None
             interpreter.close()
             interpreter.machine.close()
 
@@ -95,19 +97,20 @@ class Session:
 
         Raises OSError if the file cannot be read, and ValueError if it holds no program.
         """
-        try:
-            notes = load_host_file(self._interpreter, fspath(path)).notes
-        except LoadError as problem:
-            raise ValueError(str(problem)) from None
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
+        _load(lambda: load_host_file(self.interpreter, fspath(path)))
+
+    def load_text(self, text: str) -> None:
+        """As `load`, from a listing, with line numbers or without."""
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a str, not {type(text).__name__}")
+        _load(lambda: load_bytes(self.interpreter, text.encode(), "<text>"))
 
     def run(self, keys: str = "", *, stop_after: float | None = None) -> str:
         """RUN the program, with a key script as its keyboard, and return the text printed.
 
         `stop_after` ends the call normally after that many seconds on the machine's clock.
         """
-        return self._attempt(self._interpreter.run, keys, stop_after)
+        return self._attempt(self.interpreter.run, keys, stop_after)
 
     def execute(self, text: str, keys: str = "", *, stop_after: float | None = None) -> str:
         """Take lines as if typed at the prompt, numbered ones and commands too; return the text printed."""
@@ -118,9 +121,9 @@ class Session:
     def evaluate(self, expression: str) -> Any:
         """The value of a BASIC expression: an int, a float or a str."""
         text = expression.strip().replace("\r", "\n")  # a CR would silently end the expression
-        tokens = tokenise(text.encode("latin-1"), start=False, numbers=False)
+        tokens = self._tokenise(text)
         values = []
-        self._attempt(lambda: values.append(self._interpreter.evaluate(tokens)), "")
+        self._attempt(lambda: values.append(self.interpreter.evaluate(tokens)), "")
         if not values:
             raise BasicError(0, "QUIT left the expression without a value")
         return values[0]
@@ -129,27 +132,27 @@ class Session:
         """A variable's value, by its BASIC name; for "a()", a copy as nested lists. Raises KeyError."""
         if name not in self:
             raise KeyError(name)
-        value = self._interpreter.variables[name.removesuffix(")")]
         if name.endswith("()"):
-            return (
-                np.array(self._interpreter.variables.elements(value), dtype=object)
-                .reshape(value.shape)
-                .tolist()
-            )
-        return value
+            return python_values.get_array(self.interpreter.state, name[:-1])
+        return self.interpreter.variables[name]
 
-    def __setitem__(self, name: str, value: int | float | str) -> None:
-        """Assign to a variable, or create it, as BASIC's `=` would."""
-        if not _SCALAR_NAME.fullmatch(name):
-            raise ValueError(f"{name!r} is not the name of a simple variable")
-        if tokenise(name.encode()) != name.encode():
-            raise ValueError(f"{name!r} starts with a keyword, so no program could use it")
-        self._interpreter.variables[name] = _as_basic_value(value)
+    def __setitem__(self, name: str, value: ArrayLike) -> None:
+        """Assign to a variable, or create it, as BASIC's `=` would. "a()" takes lists or a numpy array."""
+        if not _NAME.fullmatch(name):
+            raise ValueError(
+                f"{name!r} is not the name of a variable, such as 'n%', or an array, such as 'a()'"
+            )
+        if self._tokenise(name) != name.encode():
+            raise ValueError(f"{name!r} would be read as a keyword, so no program could use it")
+        if name.endswith("()"):
+            python_values.set_array(self.interpreter.state, name[:-1], value)
+        else:
+            self.interpreter.variables[name] = python_values.to_basic(value)
 
     __iter__ = None  # or Python would try basic[0], basic[1] and so on
 
     def __contains__(self, name: str) -> bool:
-        variables = self._interpreter.variables
+        variables = self.interpreter.variables
         if name.endswith("()"):
             return name[:-1] in variables and bool(variables[name[:-1]].shape)
         return not name.endswith("(") and name in variables
@@ -165,12 +168,18 @@ class Session:
         return self._parts
 
     @property
-    def _interpreter(self) -> Interpreter:
+    def interpreter(self) -> Interpreter:
+        """For the cell magic. It is no part of the public interface."""
         return self._open_parts()[0]
 
     @property
     def _machine(self) -> Machine:
-        return self._interpreter.machine
+        return self.interpreter.machine
+
+    def _tokenise(self, expression: str) -> bytes:
+        crunched, lowercase = self.interpreter.crunched, self.interpreter.lowercase
+        text = expression.encode("latin-1")
+        return tokenise(text, start=False, numbers=False, crunched=crunched, lowercase=lowercase)
 
     def _attempt(self, action: Callable[[], object], keys: str, stop_after: float | None = None) -> str:
         if stop_after is not None and not stop_after > 0:
@@ -196,17 +205,10 @@ class _Listener(NoHost):
         self.text += text
 
 
-def _as_basic_value(value: object) -> int | float | str:
-    if isinstance(value, str):
-        value.encode("latin-1")
-        if len(value) > _LONGEST_STRING:
-            raise Fault.STRING_TOO_LONG()
-        return str(value)
-    if isinstance(value, bool | np.bool_):
-        return -int(value)  # TRUE is -1
-    if not isinstance(value, Real):
-        raise TypeError(f"BASIC has numbers and strings, but no {type(value).__name__}")
-    if not value < _BEYOND_ANY_REAL or value <= -_BEYOND_ANY_REAL:
-        raise Fault.NUMBER_TOO_BIG()
-    number = float(value)
-    return int(number) if isinstance(value, Integral) and abs(number) < 2**31 else reals.nearest(number)
+def _load(load: Callable[[], Loaded]) -> None:
+    try:
+        notes = load().notes
+    except LoadError as problem:
+        raise ValueError(str(problem)) from None
+    for note in notes:
+        warnings.warn(note, stacklevel=3)

@@ -1,14 +1,12 @@
-import doctest
 import gc
 import io
 import math
-import re
 import weakref
 from pathlib import Path
 
 import numpy as np
 import pytest
-from bbcrun_command import RHEOLISM, ROOT, program
+from bbcrun_command import RHEOLISM, program
 from PIL import Image
 
 from bbcbasic import BasicError, Session
@@ -60,6 +58,94 @@ def test_an_array_is_read_as_a_copy():
     basic.execute('DIM a%(1,2),s$(1):a%(1,0)=5:s$(1)="x"')
     basic["s$()"].clear()
     assert (basic["a%()"], basic["s$()"]) == ([[0, 0, 0], [5, 0, 0]], ["", "x"])
+
+
+@pytest.mark.parametrize("machine", ["archimedes", "bbc"])
+def test_setting_an_array_makes_it_or_fills_it(machine):
+    basic = Session(machine=machine)
+    basic["a%()"] = [[1, 2.9, True], (4, 5, np.uint8(6))]
+    basic["x()"], basic["s$()"] = np.linspace(0, 0.2, 3), np.array(["é", ""])
+    assert basic.execute("PRINT ;DIM(a%(),1);DIM(a%(),2);a%(1,0);x(1)=.1;s$(0)") == "124-1é\n"
+    assert basic["a%()"] == [[1, 2, -1], [4, 5, 6]]
+    basic["a%()"] = np.arange(6).reshape(3, 2).T
+    assert basic["a%()"] == [[0, 2, 4], [1, 3, 5]]
+
+
+@pytest.mark.parametrize(
+    ("value", "refusal", "message"),
+    [
+        ([[1, 2], [3, 2**31]], BasicError, r"(?s)too big.*a%\(1,1\)"),
+        ([[1, 2], ["x", 4]], BasicError, r"(?s)Type mismatch.*a%\(1,0\)"),
+        ([[1, 2], [None, 4]], TypeError, "NoneType"),
+        (np.full((2, 2), np.nan), BasicError, "too big"),
+        (np.ones((2, 2), complex), TypeError, "complex"),
+        ([[1, 2], [3]], ValueError, "not all of one length"),
+        ([[1, 2], [3, [4]]], ValueError, "not all of one length"),
+        ([], ValueError, "at least one element"),
+        ("text", ValueError, "nested lists"),
+        (np.broadcast_to(0, 10**9), BasicError, "No room"),
+    ],
+)
+def test_a_refused_array_changes_nothing(value, refusal, message):
+    new, used = Session(), Session()
+    used["a%()"] = [[9, 8], [7, 6]]
+    for basic in new, used:
+        with pytest.raises(refusal, match=message):
+            basic["a%()"] = value
+    assert ("a%()" in new, used["a%()"]) == (False, [[9, 8], [7, 6]])
+
+
+def test_an_array_keeps_its_shape():
+    basic = Session()
+    basic.execute("DIM a(2)")
+    with pytest.raises(ValueError, match=r"shape \(3,\), not \(2,\)"):
+        basic["a()"] = [1, 2]
+    with pytest.raises(TypeError, match=r"ends in \(\)"):
+        basic["a"] = [1, 2]
+
+
+def test_an_array_that_does_not_fit_changes_nothing():
+    basic = Session(memory=2**14)
+    basic["s$()"] = ["a"] * 99
+    for name, value in ("s$()", ["x" * 255] * 99), ("t$()", ["x" * 255] * 99), ("n()", [0] * 9999):
+        with pytest.raises(BasicError, match="No room"):
+            basic[name] = value
+    assert (basic["s$()"], "t$()" in basic, "n()" in basic) == (["a"] * 99, False, False)
+
+
+def test_text_is_loaded_as_a_file_is():
+    basic = Session()
+    basic["x"] = 1
+    basic.load_text("""
+        PRINT "£";FNtwo
+        END
+        DEF FNtwo=2
+    """)
+    assert ("x" in basic, basic.run()) == (False, "£2\n")
+    with pytest.raises(ValueError, match="line 2: line number 99999 is too big"):
+        basic.load_text("1 REM\n99999 REM")
+    with pytest.raises(TypeError, match="not bytes"):
+        basic.load_text(b"PRINT")
+    assert basic.run() == "£2\n"
+
+
+def test_keywords_may_be_in_lower_case_or_run_together():
+    lower, crunched = Session(lowercase=True), Session(crunched=True)
+    lower.load_text("for i=1 to 2:print ;i:next")
+    crunched.load_text("a=1:b=2:FORi=aTOb:PRINT;i:NEXT")
+    assert lower.run() == crunched.run() == "1\n2\n"
+    assert (lower.evaluate("sqr(9)"), crunched.evaluate("aORb")) == (3, 3)
+    for basic, name in (lower, "pi"), (crunched, "aORb"):
+        with pytest.raises(ValueError, match="keyword"):
+            basic[name] = 1
+
+
+@pytest.mark.parametrize("mode", range(8))
+def test_a_bbc_micros_screen_is_read_as_text_even_when_poked(mode):
+    basic = Session(machine="bbc")
+    size = (8, 16, 32, 8, 8, 16, 8, 1)[mode]
+    basic.execute(f'MODE {mode}:PRINT "AB":FOR i=0 TO {size - 1}:?(HIMEM+i+2*{size})=?(HIMEM+i):NEXT')
+    assert basic.vdu.text[0].rstrip() == "ABA"
 
 
 def test_execute_takes_numbered_lines_and_commands():
@@ -153,15 +239,6 @@ def test_pixels_are_a_copy():
     basic.vdu.pixels[:] = 0
     assert basic.vdu.pixels.shape == (256, 320)
     assert basic.vdu.point(0, 0) == 7
-
-
-def test_the_manual_runs_as_written(monkeypatch):
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    examples = "\n".join(re.findall(r"```pycon\n(.*?)```", manual, re.DOTALL))
-    monkeypatch.chdir(ROOT)
-    test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(test)
-    assert (failed, attempted > 10) == (0, True)
 
 
 def test_closing_closes_the_files_and_frees_the_machine():

@@ -1,0 +1,1 @@
+"""The `%%bbc` cell magic, for Jupyter and IPython. Only `magic` imports IPython."""
