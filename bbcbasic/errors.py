@@ -1,18 +1,31 @@
 """BasicError, the other ways in which a run ends, and the language's numbered errors."""
 
+import re
 from enum import Enum
+
+LISTING_WIDTH = 79
+
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f]")
+_NUMBER = re.compile(r" *(\d{1,5})")
 
 
 class BasicError(Exception):
     """An error as the machine reports it. Number 0 cannot be trapped."""
 
-    def __init__(self, number: int, message: str, line: int = 0, *, hint: str = "") -> None:
+    def __init__(self, number: int, message: str, line: int = 0, *, hint: str = "", detail: str = "") -> None:
         super().__init__(number, message)
         self.number = number
         self.message = message
         self.line = line
         self.hint = hint
         """The likely cause, where it is a known one."""
+        self.detail = detail
+        """The value at fault, in a sentence."""
+        self.calls: list[str] = []
+        """A row such as `game.bas:40: in PROCmove` for the fault, and then one for each caller."""
+        self.file = ""
+        """The file that holds the failing line, if the program is still as it was loaded."""
+        self.file_line = 0
         self.output = ""
         """The text that a Session had printed before the error."""
         self.listing = ""
@@ -23,12 +36,39 @@ class BasicError(Exception):
     def __str__(self) -> str:
         return f"{self.message} at line {self.line}" if self.line else self.message
 
+    def explanation(self) -> list[str]:
+        """The rows that stand under the report."""
+        return [*self.marked_line(), *filter(None, (self.detail, self.hint)), *self.calls]
+
+    def marked_line(self, width: int = LISTING_WIDTH) -> list[str]:
+        is_fault = (self.number, self.message) not in (Fault.ESCAPE.value, Fault.STOPPED.value)
+        return mark_place(self.listing, self.column, width) if self.listing and is_fault else []
+
+
+def mark_place(listing: str, column: int, width: int = LISTING_WIDTH) -> list[str]:
+    """A listed line's number, as much of its text as fits in `width`, and a mark under `column`."""
+    if len(listing) <= width:
+        label, start = "", 0
+    else:
+        number = _NUMBER.match(listing)
+        label, start = (number[1], number.end()) if number else ("", 0)
+        if column - start >= width - len(label) - 1:
+            label += "..."
+            room = max(width - len(label), 1)
+            start = min(column - room // 2, len(listing) - room)
+    shown = label + listing[start : start + max(width - len(label), 1)]
+    return [_CONTROLS.sub("?", shown), " " * (len(label) + column - start) + "^"]
+
 
 class Halt(BasicError):
     """The host ends the run, and the prompt with it: a limit was reached, or input has ended."""
 
     def __init__(self, message: str, *, hint: str = "") -> None:
         super().__init__(0, message, hint=hint)
+
+    def explanation(self) -> list[str]:
+        """The line that it reached is not at fault."""
+        return [self.hint] if self.hint else []
 
 
 class Quit(Exception):
@@ -46,9 +86,9 @@ class Exit(Quit):
 class NumberedErrors(Enum):
     """A table of numbers and messages. Call a member to make its error: `raise Fault.SYNTAX()`."""
 
-    def __call__(self, hint: str = "") -> BasicError:
+    def __call__(self, hint: str = "", *, detail: str = "") -> BasicError:
         number, message = self.value
-        return BasicError(number, message, hint=hint)
+        return BasicError(number, message, hint=hint, detail=detail)
 
 
 class Fault(NumberedErrors):

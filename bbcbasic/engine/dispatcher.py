@@ -1,11 +1,12 @@
 """Runs code from label to label, compiling it on first arrival and again when it is hot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from bbcbasic.compiler.backends.cold import ColdBackend
+from bbcbasic.compiler.ir.blocks import Block
 from bbcbasic.compiler.lowering.bindings import Bindings
 from bbcbasic.compiler.lowering.statements import lower
-from bbcbasic.engine.reporting import describe
+from bbcbasic.engine.reporting import MAIN_PROGRAM, describe
 from bbcbasic.engine.tiering import ColdBlock, Tiering
 from bbcbasic.errors import BasicError
 from bbcbasic.keywords.library import Keywords
@@ -117,7 +118,19 @@ class Dispatcher:
         """A lone expression has none of its own: its errors are those of the statement that asked for it."""
         if address := self.state.cells.integers[FAULT_ADDRESS]:
             return address
+        blocks = (self.resumption(resume) for _, _, resume in self.state.stack.calls())
+        return next((block.address for block in blocks if block and block.address), TYPED_TEXT)
+
+    def resumption(self, label: Label) -> Block | None:
+        """The block at which a call in progress will return."""
+        cold = self._cold.get(label) or self._retired.get(label)
+        return cold.block if cold else None
+
+    def routines(self, address: int) -> Iterator[tuple[str, int]]:
+        """Each routine in progress, from the one that is at `address`: its name, and where it has reached."""
         for _, _, resume in self.state.stack.calls():
-            if (cold := self._cold.get(resume) or self._retired.get(resume)) and cold.block.address:
-                return cold.block.address
-        return TYPED_TEXT
+            if block := self.resumption(resume):
+                if block.callee:
+                    yield block.callee, address
+                address = block.address or address
+        yield MAIN_PROGRAM, address

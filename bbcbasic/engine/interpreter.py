@@ -120,7 +120,8 @@ class Interpreter:
                 yield
         except BasicError as error:
             if error is self.state.trap.error:
-                illustrate(error, self.state, self._dispatcher.error_address)
+                address = self._dispatcher.error_address
+                illustrate(error, self.state, address, self._dispatcher.routines(address))
             raise
 
     def _run_from(self, address: int) -> None:

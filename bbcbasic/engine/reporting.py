@@ -1,10 +1,31 @@
-"""Says where an error happened."""
+"""Says where an error happened, how the program got there, and with what values."""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+from itertools import groupby, islice
 
 from bbcbasic.cpu.interface import cpu_of
-from bbcbasic.errors import BasicError
-from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.errors import BasicError, Fault, Halt
+from bbcbasic.program.tokens import scans
 from bbcbasic.runtime.state import State
-from bbcbasic.runtime.stored_program import StoredProgram
+from bbcbasic.runtime.storage.variables import Variables
+from bbcbasic.runtime.stored_program import Location, StoredProgram
+from bbcbasic.syntax import nodes
+from bbcbasic.syntax.reader import read_statement
+from bbcbasic.values.dynamic import Value
+from bbcbasic.values.numerals import format_number
+
+MAIN_PROGRAM = "the main program"
+
+Routines = Iterable[tuple[str, int]]
+"""Those in progress, from the innermost: each one's name, and the address that it has reached."""
+
+_MOST_CALLS = 12
+"""At each end of the stack."""
+_MOST_VALUES = 8
+_TEN_DIGITS = 0xA00
+_CONTROL = re.compile("([\0-\x1f\x7f-\x9f])")
 
 
 def describe(error: BasicError, program: StoredProgram, address: int) -> None:
@@ -15,14 +36,71 @@ def describe(error: BasicError, program: StoredProgram, address: int) -> None:
             error.message += f' in "{location.library}"'
 
 
-def illustrate(error: BasicError, state: State, address: int) -> None:
-    """The line, the mark under it, and a hint."""
+def illustrate(error: BasicError, state: State, address: int, routines: Routines) -> None:
+    """Fill in all that stands under the report."""
     from bbcbasic.syntax.hints import hint_for
 
-    if location := state.program.locate(address):
-        (number, text), offset = location.line, location.offset
-        margin = "" if location.typed else f"{number:5}"
-        error.listing = margin + expand_tokens(text)
-        error.column = len(margin + expand_tokens(text[:offset]))
-        find_hint = cpu_of(state.machine).hint if state.assembler.is_open else hint_for
-        error.hint = error.hint or find_hint(text, offset, error.number)
+    location = state.program.locate(address)
+    if not location:
+        return
+    error.listing, error.column = location.listed()
+    if location.file:
+        error.file, error.file_line = location.file.name, location.file.row(location.line.number)
+    find_hint = cpu_of(state.machine).hint if state.assembler.is_open else hint_for
+    if not error.hint and (misreading := find_hint(location.line.text, location.offset, error.number)):
+        error.hint, error.detail = misreading, ""
+    if isinstance(error, Halt) or (error.number, error.message) == Fault.ESCAPE.value:
+        return
+    if not (error.detail or error.hint or state.assembler.is_open):
+        error.detail = _variables_read(state.variables, location)
+    rows = call_rows(state.program, routines)
+    error.calls = rows if location.file or rows[1:] else []
+
+
+def call_rows(program: StoredProgram, routines: Routines) -> list[str]:
+    """`FILE:LINE: in NAME` for each. Deep recursion is cut short."""
+    runs = ((routine, sum(1 for _ in repeats)) for routine, repeats in groupby(routines))
+    innermost = list(islice(runs, _MOST_CALLS))
+    outermost: deque[tuple[tuple[str, int], int]] = deque(maxlen=_MOST_CALLS)
+    left_out = 0
+    for run in runs:
+        left_out += outermost[0][1] if len(outermost) == _MOST_CALLS else 0
+        outermost.append(run)
+    rows = [
+        f"{location}: in {name}" + (f" ({count:,} calls)" if count > 1 else "")
+        for (name, address), count in (*innermost, *outermost)
+        if (location := program.locate(address)) and not location.typed
+    ]
+    if left_out:
+        rows.insert(_MOST_CALLS, f"... and {left_out:,} more calls ...")
+    return rows
+
+
+def show_value(value: Value) -> str:
+    """As it would be written in a program, so that a string's ends and control codes can be seen."""
+    if not isinstance(value, str):
+        return format_number(value, _TEN_DIGITS)
+    parts = _CONTROL.split(value.replace('"', '""'))
+    shown = [f"CHR$({ord(part)})" if index % 2 else f'"{part}"' for index, part in enumerate(parts) if part]
+    return "+".join(shown) or '""'
+
+
+def _variables_read(variables: Variables, location: Location) -> str:
+    """The values that the failing statement was working with."""
+    text, at = location.line.text + b"\r", 0
+    while True:
+        while text[at] in b" :":
+            at += 1
+        if text[at] == scans.CR:
+            return ""
+        node, end, *_ = read_statement(text, at)
+        if end > location.offset or end == at:
+            break
+        at = end
+    is_set = (
+        isinstance(node, nodes.Assignment) and node.operator == "=" and isinstance(node.target, nodes.Name)
+    )
+    named = [each.name for each in nodes.nodes_in(node) if isinstance(each, nodes.Name)][is_set:]
+    names = [name for name in dict.fromkeys(named) if name in variables][:_MOST_VALUES]
+    values = ", ".join(f"{name} = {show_value(variables[name])}" for name in names)
+    return f"Here {values}." if values else ""

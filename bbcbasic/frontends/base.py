@@ -12,12 +12,10 @@ from bbcbasic.frontends.streams import Printout, say
 from bbcbasic.machine.clock import TICK, TimeLimit
 from bbcbasic.machine.host import Host
 from bbcbasic.machine.machine import Machine
-from bbcbasic.prompt.reports import marked_line
 
 if TYPE_CHECKING:
     from bbcbasic.frontends.recording.recorder import Recorder
 
-_LISTING_WIDTH = 79
 _FRAME_GAP = 0.015
 """Seconds. A little under a fiftieth, so that no tick of a 50 Hz clock just misses its frame."""
 _GLANCE_GAP = 0.002
@@ -90,9 +88,7 @@ class FrontEnd(Host):
         self.tell(message)
 
     def show_error(self, error: BasicError) -> None:
-        """The machine's report, then the line with a mark at the place, then the likely cause."""
-        marked = [] if isinstance(error, Halt) else marked_line(error, _LISTING_WIDTH)
-        self.tell(str(error), *marked, *([error.hint] if error.hint else []))
+        self.tell(str(error), *error.explanation())
 
     def tell(self, *lines: str) -> None:
         """Put lines on standard error."""

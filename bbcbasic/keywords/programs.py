@@ -6,6 +6,7 @@ from bbcbasic.errors import Fault
 from bbcbasic.keywords.marks import command
 from bbcbasic.native import Descriptor
 from bbcbasic.program.loading import forms
+from bbcbasic.runtime.source_files import SourceFile
 from bbcbasic.runtime.state import Restarted, State
 
 
@@ -23,22 +24,24 @@ class ProgramKeywords:
 
     @command("LIBRARY")
     def library(self, name: str) -> None:
-        self._program.add_library(self._load_library(name))
+        self._program.add_library(*self._load_library(name))
 
     def install(self, name: str) -> None:
-        self._program.install(self._load_library(name))
+        self._program.install(*self._load_library(name))
 
     def overlay(self, names: Descriptor) -> None:
         """The machine loads each when it is needed, to save memory. Here all are loaded at once."""
         self._program.overlays.clear()
         for name in filter(None, self._state.variables.elements(self._state.arrays.view(names, "$"))):
-            self._program.add_overlay(self._load_library(str(name)))
+            self._program.add_overlay(*self._load_library(str(name)))
 
-    def _load_library(self, name: str) -> bytes:
+    def _load_library(self, name: str) -> tuple[bytes, SourceFile]:
         loaded = self._load(name)
         if loaded is None:
             raise Fault.BAD_LIBRARY()
-        return loaded.image
+        return loaded.image, self._state.note_file(
+            loaded, name, self._machine.files.existing_program(name).place
+        )
 
     def _load(self, name: str) -> forms.Loaded | None:
         file = self._machine.files.load(name)

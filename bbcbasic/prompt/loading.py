@@ -1,7 +1,6 @@
 """Putting the program that a command line or a Session names into memory."""
 
 import os
-import re
 
 from bbcbasic.engine.interpreter import Interpreter
 from bbcbasic.program.loading.forms import Loaded, Where, load_program
@@ -21,6 +20,5 @@ def load_bytes(interpreter: Interpreter, data: bytes, name: str, where: Where = 
     loaded = load_program(
         data, name, crunched=interpreter.crunched, lowercase=interpreter.lowercase, limit=interpreter.room
     )
-    # The name will be shown on the machine's screen.
-    interpreter.state.load(loaded, re.sub("[^ -~\xa0-\xff]", "?", name), where)
+    interpreter.state.load(loaded, name, where)
     return loaded

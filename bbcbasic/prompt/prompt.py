@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.errors import BasicError, Fault, Halt
+from bbcbasic.errors import LISTING_WIDTH, BasicError, Fault, Halt
 from bbcbasic.machine import reading
 from bbcbasic.program.loading.characters import describe_missing
 from bbcbasic.program.tokens.image import HIGHEST_LINE_NUMBER, LONGEST_TEXT, BadProgram, Line
@@ -18,14 +18,12 @@ from bbcbasic.prompt.edited_program import EditedProgram, Unsaved, line_too_long
 from bbcbasic.prompt.editor import LineEditor
 from bbcbasic.prompt.history import History
 from bbcbasic.prompt.kept_work import KeptWork
-from bbcbasic.prompt.reports import marked_line, report_of
 from vdu import Destination, codes
 
 _ESCAPE = "\x1b"
 _ENABLE_VDU = bytes([codes.ENABLE])
 _SHOW_CURSOR = bytes([codes.MISCELLANEOUS, codes.CURSOR, 1]) + bytes(7)
 _RUNS = re.compile(rb'^(?:[^"]|"[^"]*")*?%s' % TOKEN["RUN"])
-_NOTICE_WIDTH = 79
 _NARROWEST = 8
 _BANNER = "bbcrun: BBC BASIC V\n\nStarting with {} bytes free\n\nType HELP to begin, or QUIT.\n"
 
@@ -68,17 +66,20 @@ class Prompt:
             self._program.commit()
 
     def report(self, error: BasicError, *, on_screen: bool = False) -> None:
-        """Prints the machine's report. The line and any hint follow on the screen, or else as notices."""
+        """Prints the machine's report. What explains it follows on the screen, or else as notices."""
         on_screen |= self._is_interactive
         if on_screen:
             self._revive_screen()
-        self._machine.write(report_of(error))
+        # It starts a new line only if there is no line number.
+        self._say(*([] if error.line else [""]), str(error))
         self._interpreter.printer.count = 0
         self._commands.last_error_line = error.line or self._commands.last_error_line
         if error.listing.startswith(f"{error.line:5}"):  # a typed line is in plain sight already
-            for row in marked_line(error, self._machine.vdu.text_width - 1 if on_screen else _NOTICE_WIDTH):
+            for row in error.marked_line(self._machine.vdu.text_width - 1 if on_screen else LISTING_WIDTH):
                 self._tell(row, on_screen)
-        self._advise(error.hint, on_screen)
+        # On the screen a line is known by its number, so places in the file are given only after a call.
+        for advice in error.detail, error.hint, *(error.calls if error.calls[1:] or not on_screen else []):
+            self._advise(advice, on_screen)
 
     def unsaved(self) -> Unsaved | None:
         """What leaving now would lose."""

@@ -1,5 +1,6 @@
 """Everything that one BASIC keeps."""
 
+import re
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -19,6 +20,7 @@ from bbcbasic.runtime.inputting import Input
 from bbcbasic.runtime.machine_code import MachineCode
 from bbcbasic.runtime.printing import Printer
 from bbcbasic.runtime.rnd import Random
+from bbcbasic.runtime.source_files import SourceFile, source_file
 from bbcbasic.runtime.storage.arrays import Arrays
 from bbcbasic.runtime.storage.bbc_workspace import BbcWorkspace
 from bbcbasic.runtime.storage.cells import Cells
@@ -64,6 +66,8 @@ class State:
         self.drop_code = drop_code
         self.on_error: Callable[[BasicError], None] = lambda error: None
         """Told of each error, perhaps more than once, and before any handler."""
+        self.on_load: Callable[[SourceFile], None] = lambda file: None
+        """Told of each file that a program or a library is read from."""
         self.clears = 0
         """How often the running program has cleared its variables."""
         memory = machine.memory
@@ -77,9 +81,9 @@ class State:
         self.poller = Poller(machine, cells)
         self.indirection = Indirection(memory, cells)
         self.strings = StringHeap(cells)
-        self.arrays = Arrays(cells, self.strings, self.workspace)
+        self.arrays = Arrays(cells, self.strings, self.workspace, lambda cell: self.variables.name_at(cell))
         self.whole_arrays = WholeArrays(cells, self.strings, self.arrays, machine.serve_if_asked)
-        self.variables = Variables(cells, self.strings, self.arrays, self.workspace)
+        self.variables: Variables = Variables(cells, self.strings, self.arrays, self.workspace)
         self.values = ValueStack(cells)
         self.stack = ControlStack(cells, self.values, self.strings, self.arrays, self.indirection)
         self.trap = Trap(cells, self.stack)
@@ -115,13 +119,18 @@ class State:
     def restore_data(self) -> None:
         self.data.restore(self.workspace.page)
 
-    def replace_program(self, image: bytes, tail: bytes = b"") -> None:
-        self.program.replace(image, tail)
+    def replace_program(self, image: bytes, tail: bytes = b"", file: SourceFile | None = None) -> None:
+        self.program.replace(image, tail, file)
         self.clear()
 
     def load(self, loaded: forms.Loaded, name: str, where: forms.Where) -> None:
-        self.replace_program(loaded.image, loaded.tail)
+        self.replace_program(loaded.image, loaded.tail, self.note_file(loaded, name, where))
+        name = re.sub("[^ -~\xa0-\xff]", "?", name)  # It will be shown on the machine's screen.
         self.origin = forms.Origin(name, where, loaded.data, loaded.image, loaded.is_text) if where else None
+
+    def note_file(self, loaded: forms.Loaded, name: str, where: forms.Where) -> SourceFile:
+        self.on_load(file := source_file(loaded, name, where, self.machine.files.volume))
+        return file
 
     def note_error(self, error: BasicError) -> None:
         self.machine.vdu.abandon_command()  # A half-sent command would swallow what the handler prints.

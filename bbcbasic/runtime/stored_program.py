@@ -9,6 +9,8 @@ from bbcbasic.machine.memory import Memory
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import EMPTY, HEADER_SIZE, Line, pack_line
 from bbcbasic.program.tokens.keywords import TOKEN
+from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.runtime.source_files import SourceFile
 from bbcbasic.runtime.storage.cells import PROGRAM_END, PROGRAM_START, Cells
 from bbcbasic.runtime.storage.workspace import Workspace, word_aligned
 
@@ -22,6 +24,7 @@ class Library(NamedTuple):
     image: bytes
     name: str
     """From a first line `REM name`, or else empty."""
+    file: SourceFile
 
 
 class Location(NamedTuple):
@@ -29,6 +32,20 @@ class Location(NamedTuple):
     offset: int
     library: str
     typed: bool
+    file: SourceFile | None
+
+    def __str__(self) -> str:
+        """`FILE:LINE`, which editors can follow, unless no file holds the line."""
+        if self.file:
+            return f"{self.file.name}:{self.file.row(self.line.number)}"
+        return "typed line" if self.typed else f"line {self.line.number}"
+
+    def listed(self) -> tuple[str, int]:
+        """The line as LIST shows it, and the column of this place in that."""
+        margin = "" if self.typed else f"{self.line.number:5}"
+        return margin + expand_tokens(self.line.text), len(
+            margin + expand_tokens(self.line.text[: self.offset])
+        )
 
 
 class StoredProgram:
@@ -42,6 +59,9 @@ class StoredProgram:
         self._text = memory.ram
         self._workspace = workspace
         self._on_change = on_change
+        self.file: SourceFile | None = None
+        """The program's, until it is edited."""
+        self.revision = 0
         self.libraries: list[Library] = []
         self.installed: list[Library] = []
         self.overlays: list[Library] = []
@@ -57,12 +77,13 @@ class StoredProgram:
         workspace = self._workspace
         return bytes(self._text[workspace.page : max(workspace.top, workspace.page + len(EMPTY))])
 
-    def replace(self, image: bytes, tail: bytes) -> None:
+    def replace(self, image: bytes, tail: bytes, file: SourceFile | None) -> None:
         """`tail` is what a file holds after the end mark. Some programs keep code or data there."""
         workspace, loaded = self._workspace, image + tail
         workspace.make_room_for(loaded)
         self._text[workspace.page : workspace.page + len(loaded)] = loaded
         workspace.set_top(workspace.page + len(image))
+        self.file = file
         self.changed()
 
     @property
@@ -88,6 +109,7 @@ class StoredProgram:
         self._on_change()
 
     def changed(self) -> None:
+        self.revision += 1
         self._lines.clear()
         self._definitions.clear()
         self._numbered.clear()
@@ -110,7 +132,7 @@ class StoredProgram:
                 if (found := scans.line_number(self._text, line)) > highest:
                     self._numbered[found], highest = line, found
         if number not in self._numbered:
-            raise Fault.NO_SUCH_LINE()
+            raise Fault.NO_SUCH_LINE(detail=f"There is no line {number}.")
         return self._numbered[number]
 
     def line_text(self, number: int) -> int:
@@ -118,7 +140,7 @@ class StoredProgram:
 
     def definition(self, name: str) -> int | None:
         """Where the parameters of an FN or PROC start."""
-        for address in self._workspace.page, *(library.address for library in self._all_libraries()):
+        for address, _, _ in self.parts():
             if address not in self._definitions:
                 self._definitions[address] = scans.definitions(self._text, address)
             if found := self._definitions[address].get(name):
@@ -141,8 +163,7 @@ class StoredProgram:
         return self._located[address]
 
     def _search_for(self, address: int) -> Location | None:
-        libraries = {library.address: library.name for library in self._all_libraries()}
-        for first_line, name in {TYPED_LINE: "", self._workspace.page: "", **libraries}.items():
+        for first_line, name, file in (TYPED_LINE, "", None), *self.parts():
             lines = self._lines_of(first_line)
             # The carriage return that starts a line is also the end of the line before.
             if index := bisect_left(lines, address):
@@ -152,9 +173,14 @@ class StoredProgram:
                     text = bytes(self._text[start + HEADER_SIZE : end])
                     line = Line(scans.line_number(self._text, start), text)
                     return Location(
-                        line, max(address - start - HEADER_SIZE, 0), name, first_line == TYPED_LINE
+                        line, max(address - start - HEADER_SIZE, 0), name, first_line == TYPED_LINE, file
                     )
         return None
+
+    def parts(self) -> list[tuple[int, str, SourceFile | None]]:
+        """The address, library name and file of the program, and then of each library."""
+        libraries = ((library.address, library.name, library.file) for library in self._all_libraries())
+        return [(self._workspace.page, "", self.file), *libraries]
 
     def _lines_of(self, address: int) -> list[int]:
         if address not in self._lines:
@@ -172,23 +198,23 @@ class StoredProgram:
             self.libraries, self.overlays = [], []
             self.changed()
 
-    def add_library(self, image: bytes) -> None:
-        self.libraries.insert(0, self._put(image, self._workspace.allocate(len(image))))
+    def add_library(self, image: bytes, file: SourceFile) -> None:
+        self.libraries.insert(0, self._put(image, file, self._workspace.allocate(len(image))))
 
-    def add_overlay(self, image: bytes) -> None:
-        self.overlays.append(self._put(image, self._workspace.allocate(len(image))))
+    def add_overlay(self, image: bytes, file: SourceFile) -> None:
+        self.overlays.append(self._put(image, file, self._workspace.allocate(len(image))))
 
-    def install(self, image: bytes) -> None:
+    def install(self, image: bytes, file: SourceFile) -> None:
         workspace = self._workspace
         if len(image) > workspace.free or workspace.himem != workspace.ceiling:
             raise Fault.CANT_INSTALL()
         workspace.ceiling -= word_aligned(len(image))
         workspace.set_himem(workspace.ceiling)
-        self.installed.insert(0, self._put(image, workspace.ceiling))
+        self.installed.insert(0, self._put(image, file, workspace.ceiling))
 
-    def _put(self, image: bytes, address: int) -> Library:
+    def _put(self, image: bytes, file: SourceFile, address: int) -> Library:
         self._text[address : address + len(image)] = image
         self.changed()
         first_line = image[HEADER_SIZE:].partition(b"\r")[0].lstrip(b" ")
         name = first_line[1:].lstrip(b" >") if first_line.startswith(TOKEN["REM"]) else b""
-        return Library(address, image, name.decode("latin-1"))
+        return Library(address, image, name.decode("latin-1"), file)

@@ -5,7 +5,7 @@ They are not correctly rounded (COS 0 is just under 1), so each step's order and
 
 from math import ldexp, trunc
 
-from bbcbasic.errors import Fault
+from bbcbasic.values import refusals
 from bbcbasic.values.dynamic import Number, to_real
 from bbcbasic.values.reals import add_fractions as add
 from bbcbasic.values.reals import (
@@ -72,7 +72,7 @@ def _whole(x: float) -> int:
 def _reduced(angle: float, quarter_turns: int) -> float:
     """The angle less so many quarter turns, which are taken off in two 32-bit parts to keep its accuracy."""
     if abs(angle) >= _LARGEST_ANGLE:
-        raise Fault.ACCURACY_LOST()
+        refusals.angle_too_large(angle)
     if quarter_turns == 0:
         return angle
     # The exact product has up to 77 bits, so it is worked out in two halves.
@@ -139,7 +139,7 @@ def atn(x: float) -> float:
 def _reduced_arc(y: float) -> float:
     """ASN y up to a half; beyond that, ASN y - PI/2."""
     if y > 1.0:
-        raise Fault.TOO_BIG_FOR_ARC()
+        refusals.beyond_arc(y)
     if y < _TINY:
         return y
     if y > 0.5:
@@ -167,7 +167,7 @@ def acs(x: float) -> float:
 
 def exp(x: float) -> float:
     if x >= 89.5:
-        raise Fault.EXPONENT_RANGE()
+        refusals.beyond_exp(x)
     if x < -100.0:
         return 0.0
     if abs(x) < 2.0**-32:
@@ -181,7 +181,7 @@ def exp(x: float) -> float:
 
 def ln(x: float) -> float:
     if x <= 0.0:
-        raise Fault.LOGARITHM_RANGE()
+        refusals.no_logarithm(x)
     n = exponent_of(x)
     f = ldexp(x, -n)
     if f >= 181 / 256:
@@ -200,7 +200,7 @@ def log(x: float) -> float:
 
 def sqr(x: float) -> float:
     if x < 0.0:
-        raise Fault.NEGATIVE_ROOT()
+        refusals.negative_root(x)
     return square_root(x)
 
 

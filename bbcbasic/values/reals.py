@@ -9,6 +9,7 @@ from math import sqrt
 
 from bbcbasic.errors import Fault
 from bbcbasic.native import Wide, bits, from_bits, in_python
+from bbcbasic.values import refusals
 
 LAST_PLACE = 2**21
 """A real's last place, in those of a double."""
@@ -136,14 +137,14 @@ def negate(a: float) -> float:
 def to_integer(a: float) -> int:
     """Truncate towards zero."""
     if not -2147483649.0 < a < 2147483648.0:
-        raise Fault.NUMBER_TOO_BIG()
+        refusals.beyond_integers(a)
     return math.trunc(a)
 
 
 def floor(a: float) -> int:
     """INT, which unlike an assignment refuses -2^31."""
     if abs(a) >= 2147483648.0:
-        raise Fault.NUMBER_TOO_BIG()
+        refusals.beyond_integers(a)
     return math.floor(a)
 
 

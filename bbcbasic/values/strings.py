@@ -1,13 +1,13 @@
 """The string functions, and the assigning forms of LEFT$, MID$ and RIGHT$, which return the new string."""
 
-from bbcbasic.errors import Fault
+from bbcbasic.values import refusals
 
 LONGEST = 255
 
 
 def join(a: str, b: str) -> str:
     if len(a) + len(b) > LONGEST:
-        raise Fault.STRING_TOO_LONG()
+        refusals.too_long(len(a) + len(b))
     return a + b
 
 
@@ -51,7 +51,7 @@ def instr(text: str, wanted: str, start: int = 1) -> int:
 def repeat(count: int, text: str) -> str:
     """STRING$."""
     if count * len(text) > LONGEST:
-        raise Fault.STRING_TOO_LONG()
+        refusals.too_long(count * len(text))
     return text * count
 
 

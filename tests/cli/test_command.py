@@ -25,11 +25,12 @@ def test_with_no_display_and_no_terminal_the_front_end_is_text(bbcrun):
 
 def test_an_error_gives_the_report_the_marked_line_and_status_1(bbcrun):
     status, output, errors = bbcrun("--headless", program('PRINT "a"', "PRINT 1:x=missing+1"))
-    report, line, mark = errors.splitlines()
+    report, line, mark, *rest = errors.splitlines()
     assert (status, output) == (1, "a\n         1\n")
     assert report == "Unknown or missing variable at line 20"
     assert line.strip() == "20 PRINT 1:x=missing+1"
     assert line.index("x=") <= mark.index("^") <= len(line)
+    assert rest == ["missing has not been set.", "p.bas:2: in the main program"]
 
 
 def test_a_known_cause_gets_a_hint(bbcrun):

@@ -71,6 +71,8 @@ class Block(NamedTuple):
     address: int
     arrays: list[int]
     """The cells of the array variables whose every element it works on."""
+    callee: str = ""
+    """The routine from which control returns here."""
 
 
 def walk(code: list[Instruction]) -> Iterator[Instruction]:

@@ -13,6 +13,7 @@ from bbcbasic.program.tokens import scans
 from bbcbasic.runtime.flow import control
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.reader import read_statement
+from bbcbasic.values import refusals
 
 rules = Rules()
 
@@ -37,7 +38,7 @@ def _line_label(b: Builder, node: nodes.Expression) -> Value:
     try:
         return Constant(b.state.labels.of_line(number.value), WIDE)
     except BasicError:
-        b.fail(Fault.NO_SUCH_LINE)
+        return b.apply(op.LINE_LABEL, number)  # It fails when it is reached.
 
 
 @rules.statement("GOTO", "GOSUB", "")
@@ -45,14 +46,14 @@ def _to_line(b: Builder, node: nodes.Command) -> None:
     """With no keyword it is a line number after THEN or ELSE."""
     label = _line_label(b, node.arguments[0])
     b.expect_end()
-    _go(b, label, returning=node.keyword == "GOSUB")
+    _go(b, label, node.arguments[0], returning=node.keyword == "GOSUB")
 
 
-def _go(b: Builder, label: Value, *, returning: bool) -> None:
+def _go(b: Builder, label: Value, line: nodes.Expression, *, returning: bool) -> None:
     b.poll()
     if not returning:
         b.jump(label)
-    b.call(control.GOSUB, label)
+    b.call(control.GOSUB, label, f"GOSUB {line.value}" if isinstance(line, nodes.Literal) else "a GOSUB")
 
 
 @rules.statement(nodes.On)
@@ -64,9 +65,9 @@ def _on(b: Builder, node: nodes.On) -> NoReturn:
             if node.keyword == "ON PROC":
                 b.lower(entry.target)
             else:
-                _go(b, _line_label(b, entry.target), returning=node.keyword == "ON GOSUB")
+                _go(b, _line_label(b, entry.target), entry.target, returning=node.keyword == "ON GOSUB")
             b.jump(entry.resume)
-    b.jump(node.otherwise or b.fail(Fault.ON_RANGE))
+    b.jump(node.otherwise or b.runtime(refusals.beyond_list, selector, len(node.entries)))
 
 
 # IF

@@ -152,9 +152,9 @@ class Builder:
         if self.fault:
             self.fail(self.fault.fault, self.fault.at)
 
-    def call(self, kind: int, body: Value) -> Value:
+    def call(self, kind: int, body: Value, callee: str = "") -> Value:
         """Jump to code that will return. What is built afterwards is a new block, where it resumes."""
-        resumption = Block(self.state.labels.temporary(None), [], self.address, self.whole_arrays)
+        resumption = Block(self.state.labels.temporary(None), [], self.address, self.whole_arrays, callee)
         caller, height = self._code, self.apply(op.HEIGHT)
         position = len(caller)
         self.apply(op.OPEN_CALL, Constant(kind), Constant(resumption.label, WIDE), height)

@@ -49,7 +49,7 @@ def _call(b: Builder, node: nodes.Call) -> Value:
     if b.keywords.tracer.calls:
         b.runtime(b.keywords.tracer.show, node.name)
     b.poll()
-    result = b.call(control.FN if node.name.startswith("FN") else control.PROC, b.label(body))
+    result = b.call(control.FN if node.name.startswith("FN") else control.PROC, b.label(body), node.name)
 
     returned = [
         (actual, formal.load(b)) for formal, (_, actual) in zip(formals, arguments, strict=True) if actual

@@ -41,6 +41,8 @@ class Loaded(NamedTuple):
     is_text: bool = False
     is_post: bool = False
     """It was a post to BBC Micro Bot, and so was written for that machine."""
+    rows: tuple[tuple[int, int], ...] = ()
+    """For a listing, each line's number and the line of the file on which it starts."""
 
 
 class Origin(NamedTuple):
@@ -85,9 +87,10 @@ def _check_size(size: int, limit: int) -> None:
 def _read_text(data: bytes, crunched: bool, lowercase: bool) -> Loaded:
     from bbcbasic.program.loading.text_form import read_listing
 
-    lines, _, notes, failures, is_post = read_listing(data, crunched=crunched, lowercase=lowercase)
+    lines, sources, notes, failures, is_post = read_listing(data, crunched=crunched, lowercase=lowercase)
     messages = () if failures is None else (*map(str, failures), "Program renumbered")
-    return Loaded(join_lines(lines), notes, messages=messages, is_text=True, is_post=is_post)
+    rows = tuple((line.number, source.row.place) for line, source in zip(lines, sources, strict=True))
+    return Loaded(join_lines(lines), notes, messages=messages, is_text=True, is_post=is_post, rows=rows)
 
 
 def _read_tokenised(data: bytes) -> Loaded | None:

@@ -4,7 +4,7 @@ An array variable holds a descriptor, so passing or swapping an array copies one
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -46,7 +46,10 @@ class _Allocation(NamedTuple):
 class Arrays:
     """Each type has its own area. Global arrays fill it from the bottom, and local ones from the top."""
 
-    def __init__(self, cells: Cells, strings: StringHeap, workspace: Workspace) -> None:
+    def __init__(
+        self, cells: Cells, strings: StringHeap, workspace: Workspace, name_at: Callable[[Cell], str]
+    ) -> None:
+        self._name_at = name_at
         self._store = cells
         self._cells = cells.integers
         self._strings = strings
@@ -65,23 +68,32 @@ class Arrays:
         """Take a subscript that others follow."""
         cells = self._cells
         if cells[array + RANK] <= dimension + 1 or not 0 <= subscript < cells[array + dimension + SIZES]:
-            self._refuse_subscript(array, 0, -1)
+            self._refuse_subscript(array, dimension, subscript, False)
         return index * cells[array + dimension + SIZES] + subscript
 
     def element(self, array: Descriptor, dimension: int, index: int, subscript: int) -> Cell:
         """Take the last subscript."""
         cells = self._cells
         if cells[array + RANK] != dimension + 1 or not 0 <= subscript < cells[array + dimension + SIZES]:
-            self._refuse_subscript(array, dimension, subscript)
+            self._refuse_subscript(array, dimension, subscript, True)
         offset = index * cells[array + dimension + SIZES] + subscript
         if dimension != 0 and not 0 <= offset < cells[array + COUNT]:
             raise Fault.SUBSCRIPT()  # An FN among the subscripts has made the array again, in another shape.
         return cells[array + FIRST] + offset
 
     @in_python
-    def _refuse_subscript(self, array: Descriptor, dimension: int, subscript: int) -> None:
-        in_range = dimension < self.rank(array) and 0 <= subscript < self._cells[array + dimension + SIZES]
-        raise Fault.SUBSCRIPT_COUNT() if in_range else Fault.SUBSCRIPT()
+    def _refuse_subscript(self, array: Descriptor, dimension: int, subscript: int, is_last: bool) -> None:
+        rank = self.rank(array)
+        made = next(each for each in self._locals + self._globals if each.descriptor == array)
+        bounds = [size - 1 for size in made.array.shape]
+        as_dimensioned = f"{self._name_at(made.variable)}{','.join(map(str, bounds))})"
+        if dimension < rank and not 0 <= subscript <= bounds[dimension]:
+            which = f"Subscript {dimension + 1}" if rank > 1 else "The subscript"
+            detail = f"{which} is {subscript}, but DIM {as_dimensioned} allows 0 to {bounds[dimension]}."
+            raise Fault.SUBSCRIPT(detail=detail)
+        # The machine takes one subscript too many for one that is out of range.
+        fault = Fault.SUBSCRIPT_COUNT if is_last and dimension < rank else Fault.SUBSCRIPT
+        raise fault(detail=f"DIM {as_dimensioned} takes {rank} subscript{'s' * (rank > 1)}.")
 
     def rank(self, array: Descriptor) -> int:
         """DIM(a()), which like any other use needs an array that has been dimensioned."""

@@ -62,6 +62,9 @@ class Variables:
     def at(self, cell: Cell) -> Variable | None:
         return self._by_cell.get(cell)
 
+    def name_at(self, cell: Cell) -> str:
+        return self._by_cell[cell].name
+
     def clear(self) -> None:
         self._arrays.clear()
         while len(self._existing) > len(_RESIDENTS):
@@ -95,7 +98,14 @@ class Variables:
 
     def require(self, cell: Cell, fault: int) -> None:
         if not self._cells[cell + 1]:
-            fail(fault)
+            self._refuse(cell, fault)
+
+    @in_python
+    def _refuse(self, cell: Cell, fault: int) -> NoReturn:
+        name = self.name_at(cell)
+        is_unknown = FAULTS[fault] in (Fault.UNKNOWN_VARIABLE, Fault.UNKNOWN_ARRAY)
+        detail = f"{name}) has had no DIM." if name[-1] == "(" else f"{name} has not been set."
+        raise FAULTS[fault](detail=detail if is_unknown else "")
 
     def prepare_to_read(self, cell: Cell) -> None:
         if not self._cells[cell + 1]:
@@ -105,7 +115,7 @@ class Variables:
     def _put_stand_in(self, cell: Cell) -> None:
         suffix = self._by_cell[cell].suffix
         if not self.stand_in or suffix == "$":
-            raise Fault.UNKNOWN_VARIABLE()
+            self._refuse(cell, FAULTS.index(Fault.UNKNOWN_VARIABLE))
         self.write(cell, suffix, self._cells[self.stand_in.cell])
 
     def string_or_stand_in(self, cell: Cell) -> dynamic.Value:
