@@ -1,4 +1,4 @@
-"""Where the example programs and the keyword reference are, in a wheel or in a checkout."""
+"""Where the example programs and the pages that HELP reads are, in a wheel or in a checkout."""
 
 from pathlib import Path
 
@@ -7,4 +7,4 @@ _PACKAGE = Path(__file__).parent
 _BUNDLE = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
 
 PROGRAMS = _BUNDLE / "programs"
-LANGUAGE_REFERENCE = _BUNDLE / "docs" / "language.md"
+HELP_PAGES = tuple(_BUNDLE / "docs" / f"{name}.md" for name in ("keywords", "language", "errors", "vdu"))

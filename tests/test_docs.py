@@ -2,6 +2,7 @@
 
 A fence says how: `console` is shell commands after "$ " with their output, `basic NAME` is a file that they
 use, `prompt` is lines typed after ">", `pycon` is a doctest, and `python` is code that asserts.
+prompt/test_help.py has those of HELP's entries.
 """
 
 import doctest
@@ -14,31 +15,23 @@ from pathlib import Path
 
 import pytest
 from bbcrun_command import TIME_LIMIT
+from manual import FENCE, ROOT, exchanges, fences, type_examples
 
-from bbcbasic import Session
+from bbcbasic.bundled import HELP_PAGES
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "programs" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-FENCE = re.compile(r"^```(\w*) ?(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
+
+
+def own_text(page):
+    """Without HELP's entries."""
+    text = page.read_text("utf-8")
+    return re.sub(r"^### .*\n(?:(?!##).*\n)*", "", text, flags=re.MULTILINE) if page in HELP_PAGES else text
 
 
 def pages_with(kind):
     return pytest.mark.parametrize(
-        "page",
-        [page for page in PAGES if f"```{kind}\n" in page.read_text("utf-8")],
-        ids=lambda page: page.name,
+        "page", [page for page in PAGES if fences(own_text(page), kind)], ids=lambda page: page.name
     )
-
-
-def fences(page, kind):
-    return [(name, body) for found, name, body in FENCE.findall(page.read_text("utf-8")) if found == kind]
-
-
-def exchanges(page, kind, mark):
-    """Each line that starts with the mark, and what stands under it."""
-    for _, body in fences(page, kind):
-        for exchange in re.split(rf"^{re.escape(mark)}", body, flags=re.MULTILINE)[1:]:
-            yield exchange.split("\n", 1)
 
 
 @pytest.fixture(autouse=True)
@@ -50,11 +43,11 @@ def copy_of_the_checkout(empty_folder):
 @pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a Unix shell")
 @pages_with("console")
 def test_commands_print_what_is_shown(page):
-    for name, body in fences(page, "basic"):
+    for name, body in fences(own_text(page), "basic"):
         if name:
             Path(name).write_text(body, "utf-8")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for command, shown in exchanges(page, "console", "$ "):
+    for command, shown in exchanges("".join(body for _, body in fences(own_text(page), "console")), "$ "):
         done = subprocess.run(
             f"({command}) 2>&1",
             shell=True,
@@ -68,14 +61,12 @@ def test_commands_print_what_is_shown(page):
 
 @pages_with("prompt")
 def test_typed_lines_print_what_is_shown(page):
-    basic = Session()
-    for line, shown in exchanges(page, "prompt", ">"):
-        assert basic.execute(line) == shown
+    type_examples(own_text(page))
 
 
 @pages_with("pycon")
 def test_python_gives_what_is_shown(page):
-    examples = "\n".join(body for _, body in fences(page, "pycon"))
+    examples = "\n".join(body for _, body in fences(own_text(page), "pycon"))
     failed, attempted = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0)
     )
@@ -84,7 +75,7 @@ def test_python_gives_what_is_shown(page):
 
 @pages_with("python")
 def test_python_examples_pass_their_own_assertions(page):
-    for _, body in fences(page, "python"):
+    for _, body in fences(own_text(page), "python"):
         assert "assert" in body
         exec(body, {})
 

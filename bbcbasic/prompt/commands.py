@@ -42,6 +42,8 @@ class Commands:
         self.to_edit: Line | None = None
         """The line that EDIT has asked the line editor to show."""
         self.last_error_line = 0
+        self.pages_help = False
+        """Someone is reading the screen, so HELP waits when it is full."""
         self._interpreter = interpreter
         self._machine = interpreter.machine
         self._program = program
@@ -106,11 +108,12 @@ class Commands:
         self._print(list_variables(self._interpreter))
 
     def _help(self, arguments: Arguments) -> None:
-        from bbcbasic.prompt.help import help_on, overview
+        from bbcbasic.prompt.help import help_on, in_pages, overview
 
         width = self._machine.vdu.text_width - 1
-        topic = expand_tokens(arguments.rest).strip().upper()
-        self._print(help_on(topic, width) if topic else overview(self._interpreter.workspace, width))
+        topic = expand_tokens(arguments.rest).strip()
+        rows = help_on(topic, width) if topic else overview(self._interpreter.workspace, width)
+        self._print(in_pages(rows, self._machine) if self.pages_help else rows)
 
     # Editing
 

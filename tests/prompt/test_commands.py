@@ -122,20 +122,6 @@ def test_lvar_describes_parameters_and_libraries(basic):
     assert listed.endswith("Procedures:\nPROCa(real,integer array,RETURN string)\nLibraries:\n REM Tools\n")
 
 
-def test_help_has_an_entry_for_every_keyword(basic):
-    for word in {keyword.word for keyword in KEYWORDS}:
-        text = basic.execute(f"HELP {word}")
-        assert word.rstrip("(").replace("COLOR", "COLOUR") in text
-        assert "\n  " in text, word
-
-
-def test_help_takes_any_case_and_lists_keywords_by_their_start(basic):
-    assert basic.execute("HELP mid") == basic.execute("HELP MID$(")
-    assert basic.execute("HELP ENDW") == "ENDWHILE\n"
-    assert basic.execute("HELP nonsense").startswith("Unknown keyword.")
-    assert "The program size is 2 bytes" in basic.execute("HELP")
-
-
 COMMANDS = st.sampled_from([keyword.word for keyword in KEYWORDS if keyword.token.startswith(b"\xc7")])
 ARGUMENTS = st.lists(
     st.sampled_from([*' ,O:-\x8d"', "0", "20", "65279", "1E20", '"p"', '""', "IF"]), max_size=4
