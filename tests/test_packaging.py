@@ -32,7 +32,7 @@ def test_every_third_party_import_is_declared():
     for top, *inner in (name.split(".") for name in imported_names()):
         if top == "oaknut":  # a namespace, with a distribution for each package in it
             needed.add(f"oaknut-{inner[0]}")
-        elif top not in (*sys.stdlib_module_names, *OURS, "_typeshed"):
+        elif top not in (*sys.stdlib_module_names, *OURS, "_typeshed", "pyodide"):
             needed.add(normalised(providers[top][0]))
     assert {"numpy", "oaknut-dfs"} <= needed <= declared
     assert all(",<" in each for each in requirements if each.startswith("oaknut"))

@@ -20,6 +20,7 @@ _COMMANDS = {
     "size": ("commands", "count the bytes in each line and in all, and the room left in each line"),
     "expand": ("commands", "lay a program out to be read: spaces, one statement a line, indented loops"),
     "crunch": ("commands", "make a program smaller, in every way that keeps its meaning"),
+    "publish": ("publishing.command", "write a web page that plays a program"),
 }
 
 

@@ -1,0 +1,126 @@
+// The worker: Pyodide, made from files that the page has already checked. runtime.js is its other end.
+
+/** @import { Boot, Call, ToPage, ToWorker } from "./runtime.js" */
+/** @import { PyodideAPI } from "pyodide" */
+/** @import { PyCallable } from "pyodide/ffi" */
+
+const TICK_MS = 20;
+const HERE = "https://files.invalid/";
+
+/** @param {ToPage} message */
+const post = (message) => postMessage(message);
+
+/** @type {unknown[]} */
+let events = [];
+let wake = () => {};
+let tickSignal = 0;
+let tickDue = 0;
+let relay = "";
+/** @type {Promise<PyCallable>} */
+let python;
+
+// A timer of no length is held back for 4 ms, and a message is not.
+const atOnce = new MessageChannel();
+atOnce.port1.onmessage = () => wake();
+
+/** With JSPI, Python is suspended while the page's messages come in. @param {number} ms */
+async function takeBySuspending(ms) {
+  const isBrief = ms < 1 || events.length > 0;
+  const timer = isBrief ? undefined : setTimeout(() => wake(), ms);
+  if (isBrief) atOnce.port2.postMessage(null);
+  await new Promise((resolve) => {
+    wake = () => resolve(null);
+  });
+  clearTimeout(timer);
+  return JSON.stringify(events.splice(0));
+}
+
+/** Without it, Python blocks on a request, which relay.js answers. @param {number} ms */
+function takeByBlocking(ms) {
+  const request = new XMLHttpRequest();
+  request.open("GET", `${relay}&ms=${ms}`, false);
+  request.send();
+  return request.responseText;
+}
+
+/** What worker.py is given. */
+const link = {
+  /** @param {unknown} update */
+  post: (update) => post({ update }),
+  /** @param {number} ms */
+  take: (ms) => (relay ? takeByBlocking(ms) : takeBySuspending(ms)),
+  /** @param {number} signal */
+  tickWith(signal) {
+    tickSignal = signal;
+  },
+  delayTick() {
+    tickDue = performance.now() + TICK_MS;
+  },
+};
+
+/** Pyodide takes this for an array, in which another thread would put a signal's number. */
+const signals = {
+  get 0() {
+    if (!tickSignal || performance.now() < tickDue) return 0;
+    link.delayTick();
+    return tickSignal;
+  },
+  set 0(_cleared) {},
+};
+
+/** @param {Blob | undefined} source */
+function load(source) {
+  return import(URL.createObjectURL(new Blob([source ?? ""], { type: "text/javascript" })));
+}
+
+/** @param {Boot} boot */
+async function start({ files, packages }) {
+  // Nothing in here can fetch anything but these files.
+  self.fetch = async (address) => {
+    const name = String(address).slice(HERE.length);
+    const type = name.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
+    return new Response(files[name], { headers: { "Content-Type": type } });
+  };
+  const [loader, emscripten] = await Promise.all([load(files["pyodide.mjs"]), load(files["pyodide.asm.mjs"])]);
+  /** @type {PyodideAPI} */
+  const pyodide = await loader.loadPyodide({
+    indexURL: HERE,
+    createPyodideModule: emscripten.default,
+    jsglobals: { WebAssembly, Object, Reflect, Uint8Array },
+    stderr: (/** @type {string} */ notice) => post({ update: { notices: [notice] } }),
+  });
+  // @ts-expect-error: this is how Pyodide says that Python has crashed
+  pyodide._api.on_fatal = (error) => post({ died: String(error) });
+  pyodide.setInterruptBuffer(/** @type {Int32Array} */ (/** @type {unknown} */ (signals)));
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const zip of packages) pyodide.unpackArchive(await zip.arrayBuffer(), "zip", { extractDir });
+  return pyodide.pyimport("bbcbasic.frontends.web.worker").call;
+}
+
+/** @param {Call} call */
+async function answer({ id, name, values, withPage }) {
+  try {
+    events = [];
+    const call = await python;
+    const canSuspend = withPage && !relay;
+    post({
+      id,
+      value: await (canSuspend ? call.callPromising(name, values, link) : call(name, values, withPage && link)),
+    });
+  } catch (error) {
+    post({ id, error: String(error) });
+  }
+}
+
+addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data }) => {
+  if ("event" in data) {
+    events.push(data.event);
+    wake();
+  } else if ("files" in data) {
+    relay = data.relay;
+    python = start(data);
+    python.catch((error) => post({ died: String(error) }));
+  } else {
+    answer(data);
+  }
+});

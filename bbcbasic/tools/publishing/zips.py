@@ -1,0 +1,19 @@
+"""Zips in memory. The same files always give the same bytes."""
+
+import io
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+FileSet = dict[str, bytes]
+"""Contents by path. A path that ends in / is a folder."""
+
+
+def zipped(files: FileSet) -> bytes:
+    with ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def unzipped(data: bytes) -> FileSet:
+    with ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
