@@ -43,6 +43,9 @@ class Statement(NamedTuple):
     """Whether only spaces stand before it, so that a scan of line starts finds it."""
     assembler: Reader | None = None
     """What read it, if it is between brackets."""
+    start: int = 0
+    """Its offset in its line."""
+    parsed: ParsedStatement[Any] | None = None
 
     @property
     def after_colon(self) -> bool:
@@ -108,12 +111,13 @@ def read_statement(text: bytes, at: int, assembler: Reader | None) -> tuple[Stat
     has_plain_text = parsed.kind in ("REM", "DATA", reader.STAR, ASSEMBLY)
     end = parsed.end if has_plain_text else words_end
     if not _is_broken(text, parsed):
+        plain = text[words_end:end]
         return Statement(
-            parsed.kind, tuple(words), parsed.node, text[words_end:end], assembler=assembler
+            parsed.kind, tuple(words), parsed.node, plain, assembler=assembler, start=at, parsed=parsed
         ), end
     if not assembler and (rest := _UP_TO_SEPARATOR.match(text, at)):
         end = max(rest.end(), at + 1)
-    return Statement(BROKEN, tuple(words), parsed.node, text[at:end]), end
+    return Statement(BROKEN, tuple(words), parsed.node, text[at:end], start=at, parsed=parsed), end
 
 
 def _is_broken(text: bytes, parsed: ParsedStatement[Any]) -> bool:

@@ -1,0 +1,356 @@
+"""Puts a statement's failure into words: the cause, and the cure."""
+
+from inspect import signature
+from typing import Any
+
+from bbcbasic.compiler.ir.operations import Operation
+from bbcbasic.compiler.lowering.keywords import Forms
+from bbcbasic.compiler.lowering.keywords import rules as keyword_rules
+from bbcbasic.diagnosis.spelling import name_length, shown
+from bbcbasic.diagnosis.trial import MISCOUNTED, TrialFailure
+from bbcbasic.errors import Fault
+from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, INFIX_WORDS, SPELLING, STATEMENT_TOKENS
+from bbcbasic.program.tokens.listing import expand_tokens
+from bbcbasic.program.tokens.scans import SEPARATORS
+from bbcbasic.runtime.stored_program import StoredProgram
+from bbcbasic.syntax import nodes
+from bbcbasic.syntax.hints import (
+    MISTAKE,
+    Advice,
+    advice_for,
+    keyword_assigned_to,
+    keyword_starting_name,
+    not_a_name,
+)
+from bbcbasic.syntax.lexer import Token, readings
+from bbcbasic.syntax.nodes import nodes_in
+from bbcbasic.syntax.parser import parse_parameters
+from bbcbasic.syntax.reader import ParsedStatement
+
+_CURES = {
+    Fault.MISSING_QUOTE: 'This string has no closing ". A " within a string is written twice.',
+    Fault.MISSING_BRACKET: "A bracket is still open here: add a ).",
+    Fault.NO_END_OF_DIMENSIONS: "A bracket is still open here: add a ).",
+    Fault.MISSING_OPEN_BRACKET: "A ( must come here, with no space before it.",
+    Fault.MISSING_COMMA: "A comma and another argument must come here.",
+    Fault.MISSING_EQUALS: "An = and a value must come here.",
+    Fault.MISSING_FOR_EQUALS: "FOR needs an = here, as in FOR i%=1 TO 10.",
+    Fault.MISSING_TO: "FOR needs TO here, as in FOR i%=1 TO 10.",
+    Fault.MISSING_HASH: "A # must come before a file's handle, as in CLOSE#file%.",
+    Fault.MISSING_OF: "CASE needs OF at the end of its line, as in CASE key$ OF. Each choice is a WHEN.",
+    Fault.OF_NOT_LAST: "Nothing may follow OF, not even a REM: start a new line.",
+    Fault.BAD_FOR_VARIABLE: "FOR counts in a numeric variable, as in FOR i%=1 TO 10.",
+    Fault.BAD_MOUSE_VARIABLE: "MOUSE stores into numeric variables, as in MOUSE x%,y%,buttons%.",
+    Fault.ZERO_STEP: "With STEP 0 the loop could never end.",
+    Fault.ON_SYNTAX: "ON needs GOTO, GOSUB or a list of PROCs after its number.",
+    Fault.BAD_DIM: "DIM needs a name and a size, as in DIM score%(10).",
+    Fault.BAD_HEX: "& starts a number in hexadecimal, such as &FF. Strings are joined with +.",
+    Fault.BAD_BINARY: "% starts a number in binary. As the end of a name, it has no space before it.",
+    Fault.HEX_TOO_LARGE: "A number in hexadecimal has at most eight digits.",
+    Fault.BAD_CALL: "FN and PROC need a name straight after them.",
+    Fault.BAD_RETURN_ARGUMENT: "The argument for a RETURN parameter must be a variable.",
+    Fault.BAD_ARRAY_ARGUMENT: "The argument for an array parameter must be a whole array, such as a().",
+    Fault.ARRAY_PARAMETER_TYPE: "The array's name must end as the parameter's does: in %, $ or neither.",
+    Fault.ARRAY_REFERENCE: "A whole array cannot stand here: put a subscript between its brackets.",
+    Fault.ARRAYS_DIFFER: "The arrays in one statement must have one type, and strings can only be joined.",
+    Fault.NUMERIC_VARIABLE_NEEDED: "This needs a numeric variable. A single string needs no DIM.",
+    Fault.DIVISION_BY_ZERO: "This divides by zero.",
+    Fault.NEGATIVE_ROOT: "A negative number has no square root.",
+    Fault.LOGARITHM_RANGE: "Only a number above zero has a logarithm, or a power that is not whole.",
+    Fault.NUMBER_TOO_BIG: "This number is too big: an integer holds up to 2147483647, and a real 1.7E38.",
+    Fault.STRING_TOO_LONG: "A string holds at most 255 characters.",
+}
+_CURE_OF = {fault.value: cure for fault, cure in _CURES.items()}
+_NEED_VARIABLES = ("READ", "LOCAL", "NEXT", "SWAP", "INPUT #", "CALL")
+
+
+class Explainer:
+    """Explains the failure of one statement. `text` is its tokenised line, which its offsets are into."""
+
+    def __init__(
+        self, text: bytes, statement: ParsedStatement[Any], start: int, program: StoredProgram
+    ) -> None:
+        self._text = text
+        self._statement = statement
+        self._start = start
+        self._program = program
+
+    def explain(self, failure: TrialFailure) -> Advice:
+        at = self._start if failure.at in (None, MISCOUNTED) else failure.at
+        assert at is not None
+        is_name = isinstance(self._statement.node, nodes.Unassigned)
+        return (
+            (is_name and advice_for(self._text, self._start, MISTAKE))
+            or advice_for(self._text, at, failure.error.number)
+            or keyword_assigned_to(self._text, self._start)
+            or self._by_fault(failure, at)
+        )
+
+    def _by_fault(self, failure: TrialFailure, at: int) -> Advice:
+        node = self._statement.node
+        if failure.is_one_of(Fault.NUMBER_NEEDED, Fault.STRING_NEEDED):
+            return self._mismatch(failure)
+        if failure.is_one_of(Fault.ARGUMENTS):
+            return self._wrong_call(failure.within)
+        if failure.at == MISCOUNTED or (failure.at is None and failure.is_one_of(Fault.MISSING_COMMA)):
+            return self._first_fault() or self._miscount(failure.within)
+        if isinstance(node, nodes.Unassigned) and failure.within is node:
+            return self._unassigned(node.target)
+        if failure.is_one_of(Fault.SYNTAX, Fault.UNKNOWN_VARIABLE, Fault.BAD_FOR_VARIABLE) and not failure.at:
+            if found := self._not_a_variable() or (isinstance(node, nodes.Faulty) and self._no_statement()):
+                return found
+        elif failure.is_one_of(Fault.SYNTAX):
+            return self._left_over(at)
+        elif failure.is_one_of(Fault.UNKNOWN_VARIABLE):
+            return self._no_value(at)
+        return self._cure(failure.error.number, failure.error.message, failure.at, failure.within)
+
+    def _cure(self, number: int, message: str, at: int | None, within: Any) -> Advice:
+        hint = _CURE_OF.get((number, message), f"{message}.")
+        if at is None:
+            return self._about(within, hint)
+        # A keyword where a value's end should be is likelier to be part of a name.
+        return Advice(hint, at, self._word_end(at))
+
+    def _first_fault(self) -> Advice | None:
+        """A fault in the text is the cause of a count that is wrong."""
+        for fault in [*nodes_in(self._statement.node), self._statement.fault]:
+            if isinstance(fault, nodes.Faulty):
+                found = TrialFailure(fault.fault(), fault.at, self._statement.node)
+                return advice_for(self._text, fault.at, found.error.number) or self._by_fault(found, fault.at)
+        return None
+
+    # Text that makes no sense
+
+    def _unassigned(self, target: Any) -> Advice:
+        if isinstance(target, nodes.Indirect):
+            return self._about(
+                target, "A statement that starts with ?, ! or $ stores in memory, and needs an =."
+            )
+        name = target.name.rstrip("(")
+        if self._program.definition("PROC" + name):
+            return self._about(target, f"To call a procedure, write PROC before its name: PROC{name}.")
+        if self._text.startswith(b"(", self._statement.end) and isinstance(target, nodes.Name):
+            return self._about(target, f"Take out the space between {name} and its bracket.")
+        return self._about(target, f"{name} is not a keyword, and has no = after it to make an assignment.")
+
+    def _no_statement(self) -> Advice:
+        word, end = self._word(self._start), self._word_end(self._start)
+        if self._text.startswith(COMMAND_PREFIX, self._start):
+            hint = f"{word} works only at the prompt, and not in a program."
+        elif word == "THEN":
+            hint = "THEN must be on the same line as its IF, straight after the condition."
+        elif word.startswith("FN"):
+            hint = f"A function's result must be used, as in result={word}. For no result, make it a PROC."
+        elif word == ")":
+            hint = "This ) closes no bracket."
+        elif word in INFIX_WORDS:
+            hint = f"A statement cannot start with {word}, nor go on from the line before."
+        elif word[:1].isupper():
+            hint = f"{word} is not a statement: use its value in PRINT, or assign it to a variable."
+        else:
+            hint = f"A statement cannot start with {word}."
+        before = self._text[: self._start].rstrip(b" ")
+        is_glued = before == self._text[: self._start] and before[-1:].isalnum()
+        return (not is_glued and keyword_starting_name(self._text, self._start)) or Advice(
+            hint, self._start, end
+        )
+
+    def _left_over(self, at: int) -> Advice:
+        word, node = self._word(at), self._statement.node
+        if word == ")":
+            hint = "This ) closes no bracket."
+        elif word in ("=", "<>", "<", ">", "<=", ">="):
+            hint = "Comparisons do not chain: join two with AND, or put one in brackets."
+        elif word == "(" and isinstance(node, nodes.Call):
+            hint = f"Take out the space between {node.name} and its bracket."
+        elif isinstance(node, nodes.Call) and not node.arguments and word not in SPELLING.values():
+            hint = f"A procedure's arguments go in brackets: {node.name}(...)."
+        elif word in ("'", "/", "REM"):
+            hint = "A comment after a statement starts with :REM."
+        elif word == ";":
+            hint = "A statement does not end with a semicolon. Statements are parted by colons."
+        elif any(self._text.startswith(token, at) for token in STATEMENT_TOKENS):
+            hint = f"Put a colon before {word}, which starts another statement."
+        else:
+            hint = f"The statement is complete before {word}: is an operator, a comma or a colon missing?"
+        return Advice(hint, at, self._word_end(at))
+
+    def _no_value(self, at: int) -> Advice:
+        before = [token for token in self._statement.tokens if token.end <= at]
+        last = self._word(before[-1].start) if before else ""
+        if self._line[at] in SEPARATORS:
+            return Advice(f"A value must come after {last}.", before[-1].start, before[-1].end)
+        word = self._word(at)
+        if found := keyword_starting_name(self._text, at):
+            return found
+        if word == "'":
+            hint = 'A string goes between double quotes: "like this".'
+        elif word in ("LEFT$", "MID$", "RIGHT$", "TAB("):
+            hint = f"{word.rstrip('(')} belongs in PRINT or INPUT."
+        elif (
+            word in ("=", "<", ">", "<=", ">=", "<>")
+            and last[-1:].isalnum()
+            and last not in SPELLING.values()
+        ):
+            hint = "Comparisons do not chain: join two with AND, or put one in brackets."
+        elif word == ")" and last.endswith("(") and len(before) > 1 and before[-2].terminal.endswith("_NAME"):
+            hint = "A routine with no arguments has no brackets."
+        elif (
+            word == ")"
+            and sum(self._word(each.start).endswith("(") - (each.value == ")") for each in before) < 1
+        ):
+            hint = "This ) closes no bracket."
+        else:
+            hint = f"A value must come after {last}, and {word} is not one."
+        return Advice(hint, at, self._word_end(at))
+
+    def _not_a_variable(self) -> Advice | None:
+        match self._statement.node:
+            case nodes.For(variable):
+                wanted: Any = (variable,)
+            case nodes.Command(keyword, arguments) if keyword in _NEED_VARIABLES:
+                wanted = arguments[keyword in ("CALL", "INPUT #") :]
+            case nodes.Definition(_, parameters):
+                wanted = [parameter.target for parameter in parameters]
+            case nodes.Sys(_, outputs):
+                wanted = outputs
+            case _:
+                return None
+        for node in wanted:
+            if isinstance(node, nodes.Faulty):
+                return self._no_value(node.at) if node.before is None else None
+            if not isinstance(
+                node, nodes.Name | nodes.Element | nodes.Indirect | nodes.WholeArray | nodes.Empty
+            ):
+                found = self._about(node, "A variable must come here.")
+                if isinstance(node, nodes.Function) and node.keyword[0].isalpha():
+                    word = node.keyword
+                    hint = not_a_name(word, word)
+                    return keyword_starting_name(self._text, found.start) or found._replace(
+                        hint=hint, word=word
+                    )
+                return found
+        return None
+
+    # Arguments
+
+    def _miscount(self, node: Any) -> Advice:
+        if isinstance(node, nodes.Print | nodes.InputStatement):
+            return self._about(node, "TAB takes 1 or 2 arguments: TAB(column) or TAB(x,y).")
+        node = node.target if isinstance(node, nodes.PseudoAssignment) else node
+        word, is_function = node.keyword, isinstance(node, nodes.Function)
+        given = len(node.arguments) + (0 if is_function else len(node.further))
+        rule: Any = (keyword_rules.expressions if is_function else keyword_rules.statements).get(word)
+        if rule is None:
+            return self._about(
+                node, f"{word.rstrip('(')} cannot take {_count([given])}: see HELP {word.rstrip('(')}."
+            )
+        forms: Forms = rule.args[0]
+        usages = [_usage(word, forms, count) for count in sorted(forms)]
+        usage = f": {' or '.join(usages)}" if all(usages) and len(usages) < 3 else ""
+        return self._about(node, f"{word.rstrip('(')} takes {_count(sorted(forms))}, not {given}{usage}.")
+
+    def _wrong_call(self, node: nodes.Call) -> Advice:
+        if found := self._first_fault():
+            return found
+        address = self._program.definition(node.name)
+        location = self._program.locate(address) if address else None
+        assert location
+        parameters, end, _ = parse_parameters(location.line.text + b"\r", location.offset)
+        heading = node.name + expand_tokens(location.line.text[location.offset : end]).strip()
+        counts = f"{_count([len(parameters)])}, not {len(node.arguments)}"
+        return self._about(node, f"{node.name} takes {counts}: its DEF has {heading}.")
+
+    # Types
+
+    def _mismatch(self, failure: TrialFailure) -> Advice:
+        wants_string = failure.is_one_of(Fault.STRING_NEEDED)
+        wanted, given = ("a string", "a number") if wants_string else ("a number", "a string")
+        within, misfit = failure.within, failure.misfit
+        name = _name_of(misfit)
+        subject = name or "this"
+        cure = f"{'STR$' if wants_string else 'VAL'}({name or '...'}) makes {wanted} of it."
+        match within:
+            case nodes.Binary("+"):
+                hint = f"+ cannot join a string and a number, and {subject} is {given}. {cure}"
+            case nodes.Binary("=" | "<>" | "<" | ">" | "<=" | ">="):
+                hint = f"A string cannot be compared with a number, and {subject} is {given}. {cure}"
+            case nodes.Binary("AND" | "OR" | "EOR" as word):
+                hint = f'{word} joins conditions, not strings. Write each in full: a$="Y" {word} a$="y".'
+            case nodes.Assignment(nodes.Name(variable) | nodes.Element(variable), _, value) if (
+                misfit is value
+            ):
+                rule = "Only a name that ends in $ holds a string." if given == "a string" else cure
+                hint = f"{shown(variable)} holds {wanted}, but {subject} is {given}. {rule}"
+            case nodes.Command("WHEN"):
+                hint = f"This CASE chooses by {wanted}, but {subject} is {given}."
+            case nodes.Function(word) | nodes.Command(word) | nodes.Call(word) | nodes.Binary(word):
+                hint = f"{word.rstrip('(')} needs {wanted} here, but {subject} is {given}."
+            case _:
+                hint = f"{wanted.capitalize()} is needed here, but {subject} is {given}."
+        return self._about(misfit or within, hint)
+
+    # Places
+
+    @property
+    def _line(self) -> bytes:
+        return self._text + b"\r"
+
+    def _word_end(self, at: int) -> int:
+        return at if self._line[at] in SEPARATORS else at + readings(self._line, at)[0][2]
+
+    def _word(self, at: int) -> str:
+        """A string, or a control code, is described and not shown."""
+        word = expand_tokens(self._text[at : self._word_end(at)])
+        return "a string" if word.startswith('"') else word if word.isprintable() else "a control code"
+
+    def _about(self, node: Any, hint: str) -> Advice:
+        """Advice that points at the first word of a node."""
+        while isinstance(node, nodes.Group | nodes.Binary):
+            node = node.inner if isinstance(node, nodes.Group) else node.left
+        if isinstance(node, nodes.Name | nodes.Element | nodes.WholeArray | nodes.Call):
+            return Advice(hint, node.at, node.at + name_length(node.name))
+        token = self._token_of(node)
+        return (
+            Advice(hint, token.start, token.end)
+            if token
+            else Advice(hint, self._start, self._word_end(self._start))
+        )
+
+    def _token_of(self, node: Any) -> Token | None:
+        """Only names know their offsets. Other nodes are in the same order as their tokens."""
+        if not isinstance(node, nodes.Literal | nodes.Decimal | nodes.Function | nodes.Indirect):
+            return None
+        alike = [
+            each for each in nodes_in(self._statement.node) if type(each) is type(node) and each[0] == node[0]
+        ]
+        tokens = [token for token in self._statement.tokens if token.value == node[0]]
+        return next(
+            (token for each, token in zip(alike[::-1], tokens[::-1], strict=False) if each is node), None
+        )
+
+
+def _name_of(node: Any) -> str:
+    match node:
+        case nodes.Name(name) | nodes.Decimal(name) | nodes.Call(name, ()) | nodes.Function(name, ()):
+            return name
+        case nodes.Element(name) | nodes.Call(name):
+            return f"{name.rstrip('(')}(...)"
+    return ""
+
+
+def _count(counts: list[int]) -> str:
+    *others, last = counts
+    listed = f"{', '.join(map(str, others))} or {last}" if others else str(last or "no")
+    return f"{listed} argument{'s' * (counts != [1])}"
+
+
+def _usage(word: str, forms: Forms, count: int) -> str:
+    """The keyword with the names of its method's parameters, or "" if they do not tell."""
+    form = forms[count]
+    function = form.action.function if isinstance(form.action, Operation) else form.action
+    names = [name for name in signature(function).parameters if name != "self"][len(form.before) :][:count]
+    if len(names) < count or word.endswith((" TO", " TINT")):
+        return ""
+    return f"{word}{','.join(names)})" if word.endswith("(") else f"{word} {','.join(names)}"

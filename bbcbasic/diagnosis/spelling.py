@@ -1,0 +1,88 @@
+"""For a name that is not there, the one that was probably meant."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from bbcbasic.syntax.dialects import foreign_function
+from bbcbasic.syntax.hints import Advice, advice_for, keyword_starting_name
+
+_UNKNOWN_ARRAY, _UNKNOWN_VARIABLE = 14, 26
+_MOST_SEARCHES = 50
+"""Each looks through every name, so a program with thousands of unknown ones would take too long."""
+
+
+def is_routine(name: str) -> bool:
+    return name.startswith(("FN", "PROC"))
+
+
+def shown(name: str) -> str:
+    return name + ")" * name.endswith("(")
+
+
+def _stem(name: str) -> str:
+    return name.removeprefix("PROC").removeprefix("FN").rstrip("%$(").replace("_", "").lower()
+
+
+def _kind(name: str) -> tuple[str, str]:
+    return name[:2] * is_routine(name), name[len(name.rstrip("%$(")) :]
+
+
+class Speller:
+    """Knows the variables that a program sets, and the routines that it defines."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
+        for name in sorted(names):
+            self._by_stem[_stem(name)].append(name)
+        self._searches = 0
+
+    def nearest(self, name: str) -> str | None:
+        """One that differs in case or in type comes before one that is spelt differently."""
+        stems = [_stem(name)]
+        if stems[0] not in self._by_stem and len(stems[0]) > 2 and self._searches < _MOST_SEARCHES:
+            self._searches += 1
+            stems = get_close_matches(stems[0], self._by_stem, 5, 0.75)
+        known = [each for stem in stems for each in self._by_stem.get(stem, ()) if each != name]
+        # A call's brackets make it look like an array, or it may have none.
+        known = [each for each in known if is_routine(each) == is_routine(name) or _stem(each) == _stem(name)]
+        return min(known, key=lambda each: _kind(each) != _kind(name), default=None)
+
+    def advise(self, name: str, text: bytes, at: int) -> Advice | None:
+        """What explains the unknown name at `at` in a tokenised line, if anything does."""
+        end = at + name_length(name)
+        if is_routine(name):
+            misread = None
+        elif hint := foreign_function(name):
+            return Advice(hint, at, end, word=name)
+        else:
+            misread = advice_for(text, at, _UNKNOWN_ARRAY if name.endswith("(") else _UNKNOWN_VARIABLE)
+        if misread:
+            return misread
+        if meant := self.nearest(name):
+            return Advice(
+                f"{lacking(name)} Did you mean {shown(meant)}?{_why(name, meant)}", at, end, word=name
+            )
+        return None if is_routine(name) else keyword_starting_name(text, at)
+
+
+def name_length(name: str) -> int:
+    """In a tokenised line, and without an array's bracket."""
+    stored = name.removeprefix("PROC" if name.startswith("PROC") else "FN").rstrip("(")
+    return len(stored) + is_routine(name)
+
+
+def lacking(name: str) -> str:
+    if is_routine(name):
+        return f"There is no DEF {name}."
+    return f"The array {name}) has no DIM." if name.endswith("(") else f"{name} has not been given a value."
+
+
+def _why(name: str, meant: str) -> str:
+    if name.lower() == meant.lower():
+        return " Capitals and small letters differ."
+    if name.rstrip("%$(") == meant.rstrip("%$(") and name.endswith("(") == meant.endswith("("):
+        return " A % or $ is part of the name."
+    if name + "(" == meant:
+        return " Its subscript must follow with no space."
+    return ""
