@@ -10,6 +10,8 @@ from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import split_image
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.python_values import forget_array
+from bbcbasic.runtime.source_files import SourceFile
+from bbcbasic.runtime.stored_program import Library
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.tools.analysis.statements import Statement
@@ -29,22 +31,24 @@ def run_cell(interpreter: Interpreter, text: str, name: str) -> None:
     statements = [each for line in Survey(lines).program for each in line.statements if each.kind != "REM"]
     if not statements:
         return
-    _replace_program(interpreter, loaded.image)
+    rows = {number: row + 1 for number, row in loaded.rows}  # `%%bbc` is the cell's first
+    _replace_program(interpreter, loaded.image, SourceFile(name, rows, is_on_host=False))
     if not _only_defines(statements):
         for array in _arrays_dimensioned(statements):
             forget_array(interpreter.state, array)  # so that the cell can be run again
         interpreter.run_typed(tokenise(b"GOTO %d" % lines[0].number))
 
 
-def _replace_program(interpreter: Interpreter, image: bytes) -> None:
+def _replace_program(interpreter: Interpreter, image: bytes, file: SourceFile) -> None:
     program, workspace, machine = interpreter.program, interpreter.workspace, interpreter.machine
-    earlier = _still_needed(image, [interpreter.image, *(library.image for library in program.libraries)])
+    latest = Library(0, interpreter.image, "", program.file or SourceFile("<typed>", {}, is_on_host=False))
+    earlier = _still_needed(image, [latest, *program.libraries])
     lomem, end = workspace.lomem, workspace.end
     has_data = any(machine.memory.ram[lomem:end])
     program.forget_libraries()
-    program.replace(image, b"")
+    program.replace(image, b"", file)
     for library in reversed(earlier):
-        program.add_library(library)
+        program.add_library(library.image, library.file)
     if workspace.end > lomem or lomem == end:
         if has_data:
             machine.host.notice("Any memory that was reserved with DIM before this cell is lost.")
@@ -53,11 +57,11 @@ def _replace_program(interpreter: Interpreter, image: bytes) -> None:
     workspace.allocate(end - lomem)
 
 
-def _still_needed(image: bytes, earlier: list[bytes]) -> list[bytes]:
+def _still_needed(image: bytes, earlier: list[Library]) -> list[Library]:
     """Those that have a routine which no later one has replaced. The latest come first."""
     needed, defined = [], set(scans.definitions(image, 0))
     for library in earlier:
-        if names := scans.definitions(library, 0).keys() - defined:
+        if names := scans.definitions(library.image, 0).keys() - defined:
             needed.append(library)
             defined |= names
     return needed

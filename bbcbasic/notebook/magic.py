@@ -18,10 +18,7 @@ from bbcbasic.notebook.cells import run_cell
 from bbcbasic.notebook.host import CellHost
 from bbcbasic.program.loading.forms import LoadError
 from bbcbasic.prompt.prompt import Prompt
-from bbcbasic.prompt.reports import marked_line
 from bbcbasic.session import Session
-
-_WIDTH = 100
 
 
 class CellError(Exception):
@@ -29,7 +26,7 @@ class CellError(Exception):
 
     def __init__(self, report: str, *rows: str) -> None:
         super().__init__(printable(report))
-        self._rows = [printable(row) for row in (report, *rows) if row]
+        self._rows = [printable(row) for row in (report, *rows)]
 
     def _render_traceback_(self) -> list[str]:
         return self._rows
@@ -68,7 +65,8 @@ def register(shell: Any) -> None:
         if cell is None:
             _obey(session, options, lambda: Prompt(interpreter).enter(line))
         else:
-            _obey(session, options, lambda: run_cell(interpreter, cell, "cell"))
+            name = f"In[{len(shell.history_manager.input_hist_raw) - 1}]"
+            _obey(session, options, lambda: run_cell(interpreter, cell, name))
 
     bbc.__doc__ = parser.format_help()
     shell.register_magic_function(bbc, "line_cell")
@@ -96,7 +94,7 @@ def _obey(session: Session, options: Namespace, action: Callable[[], None]) -> N
         with host.hosting(options.keys, options.stop_after):
             action()
     except BasicError as error:
-        raise CellError(str(error), *marked_line(error, _WIDTH), error.hint) from None
+        raise CellError(str(error), *error.explanation()) from None
     except (LoadError, ValueError) as problem:
         raise CellError(str(problem)) from None
 

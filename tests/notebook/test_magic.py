@@ -123,9 +123,11 @@ def test_a_closed_session_is_replaced_and_nothing_else_is(cell, shell):
 
 
 def test_an_error_is_basics_own_and_fails_the_cell(cell):
-    shown = cell("%%bbc", 'PRINT "before"', "x=1/0")
+    cell("%%bbc", "DEF FNf(x)", "=1/x")
+    shown = cell("%%bbc", 'PRINT "before"', "", "y=FNf(0)")
     assert shown.failed
-    assert shown.text.startswith("before\nDivision by zero at line 20\n   20x=1/0\n")
+    assert shown.text.startswith("before\nDivision by zero at line 20\n   20=1/x\n")
+    assert shown.text.endswith("In[1]:3: in FNf\nIn[2]:4: in the main program\n")
     assert ".py" not in shown.text + shown.notices
 
 
