@@ -2,7 +2,7 @@
 
 A fence says how: `console` is shell commands after "$ " with their output, `basic NAME` is a file that they
 use, `prompt` is lines typed after ">", `pycon` is a doctest, and `python` is code that asserts.
-prompt/test_help.py has those of HELP's entries.
+HELP's entries are run by prompt/test_help.py, and the tutorial's steps by test_tutorial.py.
 """
 
 import doctest
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 from bbcrun_command import TIME_LIMIT
-from manual import FENCE, ROOT, exchanges, fences, type_examples
+from manual import FENCE, ROOT, exchanges, fences, type_examples, typed_at_debugger
 
 from bbcbasic.bundled import HELP_PAGES
 
@@ -29,9 +29,8 @@ def own_text(page):
 
 
 def pages_with(kind):
-    return pytest.mark.parametrize(
-        "page", [page for page in PAGES if fences(own_text(page), kind)], ids=lambda page: page.name
-    )
+    pages = [page for page in PAGES if page.stem != "tutorial" and fences(own_text(page), kind)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +51,7 @@ def test_commands_print_what_is_shown(page):
             f"({command}) 2>&1",
             shell=True,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            input=typed_at_debugger(shown),
             capture_output=True,
             timeout=TIME_LIMIT,
         )

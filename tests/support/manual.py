@@ -19,6 +19,11 @@ def exchanges(body, mark):
     return [each.split("\n", 1) for each in re.split(rf"^{re.escape(mark)}", body, flags=re.MULTILINE)[1:]]
 
 
+def typed_at_debugger(shown):
+    """The standard input that a transcript had."""
+    return "".join(re.findall(r"^\(debug\) (.*\n)", shown, re.MULTILINE)).encode()
+
+
 def assert_shows(printed, shown):
     """A row of three dots stands for any rows. Teletext's codes show as spaces, and no row ends in one."""
     printed = "".join(f"{row.rstrip()}\n" for row in re.sub("[\x80-\x9f]", " ", printed).splitlines())
