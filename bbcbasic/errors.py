@@ -72,7 +72,7 @@ class Halt(BasicError):
 
 
 class Quit(Exception):
-    """BASIC is left normally: by the program, a stop that was asked for, or the window's close button."""
+    """BASIC is left normally: by the program, by a stop that was asked for, or by the person."""
 
     def __init__(self, status: int = 0) -> None:
         super().__init__(status)
@@ -81,6 +81,10 @@ class Quit(Exception):
 
 class Exit(Quit):
     """The program itself leaves, by QUIT or OS_Exit. An Obey file that started it goes on."""
+
+
+class Left(Quit):
+    """The person has gone, so nothing more is to run: the window was closed, say."""
 
 
 class NumberedErrors(Enum):

@@ -18,6 +18,8 @@ class Refusal(Exception):
 
 class Options(argparse.Namespace):
     program: str | None
+    """A path; or "-" for standard input, or "-e" for `text`."""
+    text: list[str] | None
     arguments: list[str]
     example: str | None
     """The name asked for, or "" to list them all."""
@@ -34,6 +36,9 @@ class Options(argparse.Namespace):
     keys: str | None
     stop_after: float | None
     show_errors: bool
+    watch: bool
+    debug: bool
+    profile: bool
     crunched: bool
     lowercase: bool
     root: Path | None
@@ -48,6 +53,10 @@ class Options(argparse.Namespace):
     record: Path | None
     record_sound: Path | None
 
+    @property
+    def has_file(self) -> bool:
+        return self.program not in (None, "-") and self.text is None
+
 
 def parse_options(words: Sequence[str]) -> Options:
     words = list(words)
@@ -59,8 +68,10 @@ def parse_options(words: Sequence[str]) -> Options:
     if options.example == "" and options.arguments:  # another option stood before the name
         options.example = options.arguments.pop(0)
     options.arguments = [*options.arguments, *words[end + 1 :]]
-    names_program = options.arguments and options.example is None
-    options.program = options.arguments.pop(0) if names_program else None
+    if options.text is not None:
+        options.program = "-e"
+    else:
+        options.program = options.arguments.pop(0) if options.arguments and options.example is None else None
     return options
 
 
@@ -74,7 +85,7 @@ def _parser() -> OptionParser:
         prog="bbcrun",
         usage="bbcrun [OPTIONS] [PROGRAM [ARG...]]",
         description="Run a BBC BASIC V program or an !Application, as an Archimedes would. "
-        "With no PROGRAM, give the > prompt.",
+        "With no PROGRAM, give the > prompt; with -, read it from standard input.",
         epilog="Words after PROGRAM that are not options, and all after --, are the program's own. "
         "Exit status: 0 for a normal end, 1 for a BASIC error or a limit, 2 for a wrong call, "
         "130 for Ctrl-C.",
@@ -83,6 +94,8 @@ def _parser() -> OptionParser:
     add = parser.add_argument
     add("arguments", nargs="*", default=[], help=argparse.SUPPRESS)
     add("--version", action="store_true", help="show the version and exit")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("-e", dest="text", action="append", metavar="TEXT", help="run this text; each -e is a line")
     add("--example", nargs="?", const="", metavar="NAME", help="run a bundled program, or list them")
 
     showing = parser.add_argument_group("showing (default: a window, else the terminal, else text)")
@@ -111,9 +124,16 @@ def _parser() -> OptionParser:
     add("--seed", type=_seed, metavar="N", help="start RND as RND(-N) would (default: random; headless, 1)")
     add("--keys", metavar="SCRIPT", help="the program's only keyboard, such as '44{idle 30}{stop}'")
     add("--stop-after", type=_positive, metavar="SECONDS", help="end normally at this time on the clock")
-    add("--show-errors", action="store_true", help="write each error on standard error, trapped or not")
     add("--crunched", action="store_true", help="read keywords inside names")
     add("--lowercase", action="store_true", help="read lower-case keywords")
+
+    writing = parser.add_argument_group("writing a program")
+    add = writing.add_argument
+    add("--watch", action="store_true", help="run PROGRAM again each time it is saved")
+    add("--show-errors", action="store_true", help="write each error on standard error, trapped or not")
+    add = writing.add_mutually_exclusive_group().add_argument
+    add("--debug", action="store_true", help="stop before the first statement, with a console")
+    add("--profile", action="store_true", help="end with the dearest routines and lines, on standard error")
 
     add = parser.add_argument_group("files and limits").add_argument
     add("--root", type=Path, metavar="DIR", help="the filing system (default: this folder, or the !App)")

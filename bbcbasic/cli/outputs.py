@@ -47,6 +47,7 @@ def saving_outputs(options: Options, front_end: "FrontEnd") -> Iterator[None]:
 
             front_end.record(recorder := Recorder(machine, gif))
             stack.callback(gif.finish, recorder.finish)
+            stack.callback(setattr, front_end, "recorder", None)
         if picture:
             stack.callback(picture.finish, lambda: picture.write(_png(machine.vdu.display.true_image())))
         if screenshot:

@@ -1,226 +1,162 @@
-"""One run of the command: a machine, a program, a front end, and perhaps the prompt."""
+"""One use of the command: a program is run in a front end, perhaps again and again, and then the prompt."""
 
 import os
-import sys
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NoReturn
 
-from bbcbasic.cli import choosing, starting
 from bbcbasic.cli.options import Options, Refusal
 from bbcbasic.cli.outputs import saving_outputs
-from bbcbasic.engine.interpreter import Interpreter
-from bbcbasic.errors import BasicError, Halt, Quit
-from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
-from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, is_fed, is_terminal, say
-from bbcbasic.frontends.text import HeadlessFrontEnd, TextFrontEnd, WatchedClock
-from bbcbasic.machine.clock import Clock, RealClock
+from bbcbasic.cli.setup import Setup
+from bbcbasic.cli.showing import choose_front_end
+from bbcbasic.cli.watching import Saved, Watcher
+from bbcbasic.errors import BasicError, Exit, Halt, Left, Quit
+from bbcbasic.frontends.base import Activity, FrontEnd
+from bbcbasic.frontends.streams import STDERR, STDOUT, say
 from bbcbasic.machine.filing.discs.formats import is_disc_image
-from bbcbasic.machine.filing.faults import DiscError
-from bbcbasic.machine.filing.volume import Volume
 from bbcbasic.machine.machine import Machine
-from bbcbasic.models import ARCHIMEDES, BBC_MICRO, MODELS
-from bbcbasic.program.loading.forms import Loaded, LoadError
-from bbcbasic.prompt.loading import load_bytes, load_host_file
+from bbcbasic.models import BBC_MICRO
 
 if TYPE_CHECKING:
+    from bbcbasic.debugging.breakpoints import Breakpoints
+    from bbcbasic.debugging.profiler import Profiler
     from bbcbasic.prompt.prompt import Prompt
 
-_LARGEST_FONT_FILE = 2**16
 _LONG_ENOUGH_FOR_A_GAME = 2.0
 """Seconds. Keys left after a shorter run were typed ahead, for the prompt."""
+_WATCHING_WAIT = 0.05
 
 
 class Run:
     """Making one raises Refusal for whatever is wrong with the call, before anything runs."""
 
-    def __init__(self, options: Options, how_to_play: str = "") -> None:
+    def __init__(
+        self,
+        options: Options,
+        how_to_play: str = "",
+        make_front_end: Callable[[Machine], FrontEnd] | None = None,
+    ) -> None:
         self._options = options
-        self._how_to_play = how_to_play
         self._shows_catalogue = False
-        if options.program and not options.disc and is_disc_image(options.program):
-            options.disc = Path(options.program)
+        if options.has_file and not options.disc and is_disc_image(options.program or ""):
+            options.disc = Path(options.program or "")
             options.program = options.arguments.pop(0) if options.arguments else None
             self._shows_catalogue = options.program is None
         if options.boot and options.program:
             raise Refusal("--boot runs the disc's own !BOOT, so it takes no PROGRAM")
-        self._commands: list[str] = []
+        if options.watch and not (options.has_file or options.boot):
+            raise Refusal("--watch needs a PROGRAM that is a file")
+        self._breakpoints: Breakpoints | None = None
+        self._profiler: Profiler | None = None
         self._last_raised: BasicError | None = None
-        self._loaded: Loaded | None = None
-        self._set_up()
-        if options.machine is None and (reason := self._why_bbc()):
-            say(f"bbcrun: {reason}, so using --machine=bbc")
-            options.machine = BBC_MICRO.name
-            self._interpreter.close()
-            self._set_up()
-        if self._loaded:
-            say(*(f"bbcrun: {note}" for note in self._loaded.notes))
-        self._front_end: FrontEnd = cast(FrontEnd, self._machine.host)  # made now that the program has loaded
-        if options.pace is None and self._front_end.shows_screen:
-            self._machine.clock.set_pace(self._machine.model.pace)
-            self._machine.output.reroute()
         self._line_began = 0.0
         self._named_image = b""
         self._farewell: list[str] = []
+        self._set_up(make_front_end or partial(choose_front_end, options, how_to_play))
+        say(*(f"bbcrun: {note}" for note in self._setup.notes))
+
+    def _set_up(self, front_end_for: Callable[[Machine], FrontEnd]) -> None:
+        options = self._options
+        self._watcher = Watcher()
+        if options.watch and (named := options.disc or options.program) and not os.path.isdir(named):
+            self._watcher.add(os.fspath(named))
+        self._setup = setup = Setup(options, front_end_for)
+        self._machine, self._interpreter, self._front_end = setup.machine, setup.interpreter, setup.front_end
+        if options.show_errors:
+            self._interpreter.state.on_error = self._show_raised
 
     def to_the_end(self) -> int:
         """Gives the exit status."""
-        front_end = self._front_end
         status = 0
         try:
             with ExitStack() as stack:
                 stack.callback(lambda: say(*self._farewell))
-                stack.callback(front_end.printout.flush)
-                stack.enter_context(saving_outputs(self._options, front_end))
-                stack.enter_context(front_end.opened())
-                stack.enter_context(self._machine.stopping_after(self._options.stop_after))
-                status = self._until_left()
-        except Quit:
-            pass
+                stack.callback(self._front_end.printout.flush)
+                stack.enter_context(self._front_end.opened())
+                while self._options.watch:
+                    self._run_until_saved()
+                status = self._run_once()
+        except Quit as leaving:
+            return status or leaving.status
         except BasicError as error:  # the last of a file could not be written
-            front_end.show_error(error)
+            self._front_end.show_error(error)
             return 1
         return status
 
-    # Setting up
+    def _run_once(self) -> int:
+        with ExitStack() as stack:
+            stack.enter_context(saving_outputs(self._options, self._front_end))
+            stack.enter_context(self._machine.stopping_after(self._options.stop_after))
+            stack.enter_context(self._probing())
+            return self._until_left()
 
-    def _set_up(self) -> None:
-        options = self._options
-        self._machine = self._make_machine()
-        seed = 1 if options.seed is None and options.front_end == "headless" else options.seed
-        self._interpreter = Interpreter(
-            self._machine, seed=seed, crunched=options.crunched, lowercase=options.lowercase
-        )
-        if options.show_errors:
-            self._interpreter.state.on_error = self._show_raised
-        if options.boot:
-            self._commands = starting.commands_to_boot(self._machine.files)
-        elif options.program is not None:
-            self._loaded = self._load(options.program)
+    @contextmanager
+    def _probing(self) -> Iterator[None]:
+        """Surround a run with the debugger or the profiler, if either is wanted."""
+        with ExitStack() as stack:
+            if self._options.debug:
+                from bbcbasic.debugging.breakpoints import Breakpoints
+                from bbcbasic.debugging.console import debugging
 
-    def _why_bbc(self) -> str:
-        if self._options.boot:
-            return choosing.why_disc_needs_bbc(self._machine.files.volume)
-        return choosing.why_program_needs_bbc(self._loaded) if self._loaded else ""
+                self._breakpoints = self._breakpoints or Breakpoints()
+                stack.enter_context(debugging(self._interpreter, self._front_end, self._breakpoints))
+            elif self._options.profile:
+                from bbcbasic.debugging.profiler import Profiler
 
-    def _make_machine(self) -> Machine:
-        options = self._options
-        virtual = partial(WatchedClock, lambda: self._front_end) if options.record else Clock
-        disc = self._open_disc()
-        machine = Machine(
-            MODELS[options.machine or ARCHIMEDES.name],
-            host=self._choose_front_end,
-            clock=virtual if options.front_end == "headless" else RealClock,
-            speed=options.speed,
-            pace=options.pace or "full",
-            root=options.root or starting.default_root(options.program),
-            disc=disc,
-            quota=options.quota,
-            memory=options.memory,
-            time_limit=options.time_limit,
-            command_line=_command_line(options.program, options.arguments) if options.program else "BASIC",
-        )
-        try:
-            machine.keyboard.use_script(options.keys)
-        except ValueError as problem:
-            raise Refusal(f"--keys: {problem}") from None
-        if options.font:
+                self._interpreter.state.probe = self._profiler = Profiler(self._interpreter)
+                stack.callback(self._show_profile)
+            yield
+
+    def _show_profile(self) -> None:
+        if self._profiler and (rows := self._profiler.take_report()):
+            self._front_end.tell(*rows)
+
+    # --watch
+
+    def _run_until_saved(self) -> None:
+        """Run, wait for a save if none has come, and then put a new machine in the same front end."""
+        front_end, watcher, state = self._front_end, self._watcher, self._interpreter.state
+        state.on_load = lambda file: watcher.add(file.name) if file.is_on_host else None
+        if state.program.file and not watcher.has(state.program.file.name):
+            state.on_load(state.program.file)
+        with watcher.watching(partial(self._machine.call_soon, _abandon)), suppress(Saved):
+            if self._setup.refusal:
+                front_end.notice(f"bbcrun: {self._setup.refusal}")
+            else:
+                self._run_once()
+            self._wait_for_save()
+        self._interpreter.close()
+        while True:
             try:
-                with options.font.open("rb") as file:
-                    machine.vdu.load_font(file.read(_LARGEST_FONT_FILE))
-            except OSError as problem:
-                raise Refusal(f"cannot read {options.font}: {problem.strerror}") from None
-            except ValueError as problem:
-                raise Refusal(f"{options.font}: {problem}") from None
-        return machine
+                self._set_up(front_end.adopt)
+                break
+            except Refusal as refusal:  # a disc image that is half made, say
+                front_end.notice(f"bbcrun: {refusal}")
+                with self._watcher.watching(lambda: None):
+                    self._wait_for_save()
+        for note in f"running {front_end.name or '!BOOT'} again", *self._setup.notes:
+            front_end.notice(f"bbcrun: {note}")
 
-    def _open_disc(self) -> Volume | None:
-        """Also checks the folders."""
-        options = self._options
-        try:
-            os.getcwd()
-        except OSError as problem:
-            raise Refusal(f"cannot use the current folder: {problem.strerror}") from None
-        if options.root and not os.path.isdir(options.root):
-            raise Refusal(f"--root: {options.root} is not a folder")
-        if options.disc is None:
-            return None
-        from bbcbasic.machine.filing.discs.images import read_image
-
-        try:
-            return read_image(os.fspath(options.disc), lambda message: self._machine.host.notice(message))
-        except DiscError as problem:
-            raise Refusal(str(problem)) from None
-
-    def _load(self, name: str) -> Loaded | None:
-        """Load a BASIC program. Anything else is left to star commands."""
-        files = self._machine.files
-        try:
-            entry = starting.find_program(files, name)
-            if entry is None and self._loaded and not os.path.isfile(name):  # a pipe can be read only once
-                self._interpreter.replace_program(self._loaded.image, self._loaded.tail)
-                return self._loaded
-            if entry is None:
-                return load_host_file(self._interpreter, name)
-            if starting.needs_run_command(files, entry):
-                self._commands = starting.commands_to_run(
-                    self._machine, entry, name, _quoted(self._options.arguments)
-                )
-                return None
-            files.move_in(entry)
-            found = files.loaded(entry)
-            return load_bytes(self._interpreter, found.data, found.name, entry.place)
-        except OSError as problem:
-            raise Refusal(f"cannot read {name}: {problem.strerror}") from None
-        except LoadError as problem:
-            raise Refusal(str(problem)) from None
-        except BasicError as error:
-            raise Refusal(f"{self._options.disc or name}: {error.message}") from None
-
-    def _choose_front_end(self, machine: Machine) -> FrontEnd:
-        options = self._options
-        if options.front_end:
-            try:
-                return self._make_front_end(machine, options.front_end)
-            except Unavailable as problem:
-                raise Refusal(str(problem)) from None
-        if options.program is None and not options.boot and is_fed():
-            return self._make_front_end(machine, "text")
-        has_terminal = is_terminal(STDIN) and is_terminal(STDOUT) and os.environ.get("TERM") != "dumb"
-        fallback = "terminal" if has_terminal else "text"
-        if _may_have_display():
-            try:
-                return self._make_front_end(machine, "window")
-            except Unavailable as problem:
-                say(f"bbcrun: {problem.cause}, so using --{fallback}")
-        return self._make_front_end(machine, fallback)
-
-    def _make_front_end(self, machine: Machine, kind: str) -> FrontEnd:
-        options = self._options
-        name = Path(options.program).name if options.program else ""
-        if kind == "window":
-            from bbcbasic.frontends.window.frontend import WindowFrontEnd
-
-            return WindowFrontEnd(machine, name, options.scale, options.fullscreen)
-        if kind == "terminal":
-            from bbcbasic.frontends.terminal.frontend import TerminalFrontEnd
-
-            return TerminalFrontEnd(machine, name, self._how_to_play)
-        text = (HeadlessFrontEnd if kind == "headless" else TextFrontEnd)(machine, name)
-        if not (options.picture or options.screenshot or options.record or options.vdu_log):
-            text.warns_of_unseen_drawing = True
-        return text
+    def _wait_for_save(self) -> None:
+        self._front_end.set_activity(Activity.WATCHING)
+        if not self._front_end.shows_screen:
+            self._front_end.tell("bbcrun: waiting for the next save; Ctrl-C leaves")
+        while not self._watcher.has_changed:
+            self._front_end.wait(_WATCHING_WAIT)
 
     # Running
 
     def _until_left(self) -> int:
         try:
-            if self._options.program is None and not self._commands:
+            if self._options.program is None and not self._setup.commands:
                 self._use_prompt_from_the_start()
                 return 0
             return self._run_program()
+        except Left:
+            raise
         except Quit as leaving:
             return leaving.status
         except Halt as halt:
@@ -234,8 +170,8 @@ class Run:
         failure = None
         try:
             with self._machine.running():
-                if self._commands:
-                    self._interpreter.run_commands(*self._commands)
+                if self._setup.commands:
+                    self._interpreter.run_commands(*self._setup.commands)
                 else:
                     self._interpreter.run()
         except Halt:
@@ -243,9 +179,11 @@ class Run:
         except BasicError as error:
             failure = error
             front_end.show_error(error)
+        if self._options.debug and not failure:
+            front_end.notice("The program has ended.")
         has_failed = failure is not None
         left_keys = self._machine.model is BBC_MICRO and self._machine.keyboard.has_inserted_keys
-        if not has_failed and (left_keys or (self._commands and self._machine.files.exec_handle)):
+        if not has_failed and (left_keys or (self._setup.commands and self._machine.files.exec_handle)):
             with self._machine.running():
                 has_failed = not self._make_prompt().run_exec_file()
         if leaves:
@@ -253,6 +191,7 @@ class Run:
             with suppress(Quit), self._machine.running():
                 self._machine.sound.wait_for_silence()
             return int(has_failed)
+        self._show_profile()
         prompt = self._make_prompt()
         self._named_image = self._interpreter.image
         if failure:
@@ -260,8 +199,11 @@ class Run:
         self._machine.keyboard.drop_typing()
         front_end.drop_held_keys()
         front_end.set_activity(Activity.ENDED)
-        self._interact(prompt)
-        return 0
+        try:
+            self._interact(prompt)
+        except Exit as leaving:  # Typed, it ends --watch too.
+            raise Left(leaving.status) from None
+        raise Left
 
     def _use_prompt_from_the_start(self) -> None:
         front_end = self._front_end
@@ -325,22 +267,5 @@ class Run:
             front_end.set_activity(Activity.AT_PROMPT)
 
 
-def _command_line(program: str, arguments: list[str]) -> str:
-    """As RISC OS starts a BASIC program, which is how programs expect to find their arguments."""
-    return f'BASIC -quit "{_as_latin_1(program)}" {_quoted(arguments)}'.rstrip(" ")
-
-
-def _quoted(words: list[str]) -> str:
-    quoted = (word if word and " " not in word else '"' + word.replace('"', '""') + '"' for word in words)
-    return _as_latin_1(" ".join(quoted))
-
-
-def _as_latin_1(text: str) -> str:
-    return text.encode("latin-1", "replace").decode("latin-1")
-
-
-def _may_have_display() -> bool:
-    """A quick no, which saves loading pygame."""
-    if sys.platform in ("win32", "darwin"):
-        return "SSH_CONNECTION" not in os.environ
-    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))
+def _abandon() -> NoReturn:
+    raise Saved

@@ -1,6 +1,8 @@
 """Runs code from label to label, compiling it on first arrival and again when it is hot."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
 
 from bbcbasic.compiler.backends.cold import ColdBackend
 from bbcbasic.compiler.ir.blocks import Block
@@ -13,10 +15,12 @@ from bbcbasic.keywords.library import Keywords
 from bbcbasic.machine.machine import Machine
 from bbcbasic.native import Label
 from bbcbasic.runtime.state import State
-from bbcbasic.runtime.storage.cells import FAULT_ADDRESS
+from bbcbasic.runtime.storage.cells import FAULT_ADDRESS, FUEL, INNERMOST_CALL, STACK_LIMIT, STACK_TOP, TRAP
 from bbcbasic.runtime.stored_program import TYPED_TEXT
 
 _RETIRED_BETWEEN_SWEEPS = 2000
+_HEADROOM = 1024
+"""Cells of the stack's slack that code run aside may use, so that it works after `No room`."""
 
 
 class Dispatcher:
@@ -29,6 +33,7 @@ class Dispatcher:
         )
         self.keywords = Keywords(self.state)
         self.error_address = 0
+        self.is_aside = False
         self._bindings = Bindings(self.state, self.keywords)
         self._cold_tier = ColdBackend(self.state.cells)
         self.tiering = Tiering(self.state, hot_after)
@@ -48,7 +53,8 @@ class Dispatcher:
 
     def run(self, label: Label) -> None:
         """Until a jump to NOWHERE. A program ends by an exception instead."""
-        machine, native, trapped = self._machine, self.tiering.native, False
+        machine, trapped = self._machine, False
+        native = {} if self.is_aside else self.tiering.native
         while True:
             try:
                 if trapped and machine.attention:
@@ -65,21 +71,50 @@ class Dispatcher:
                     raise
                 label, trapped = self.state.trap.handler, True
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Surround runs that are made in the middle of a statement, and leave its stack and handler alone.
+
+        They stay cold, as native code cannot be entered twice.
+        """
+        state, cells = self.state, self.state.cells.integers
+        kept = {cell: cells[cell] for cell in (FAULT_ADDRESS, *TRAP)}
+        top, call, limit = cells[STACK_TOP], cells[INNERMOST_CALL], cells[STACK_LIMIT]
+        error, error_address = state.trap.error, self.error_address
+        cells[STACK_LIMIT] = raised_limit = max(limit, top + _HEADROOM)
+        cells[FUEL], self.is_aside = 0, True
+        state.trap.reset()
+        try:
+            yield
+        finally:
+            state.stack.cut(top, call)
+            if cells[STACK_LIMIT] == raised_limit:
+                cells[STACK_LIMIT] = limit
+            for cell, value in kept.items():
+                cells[cell] = value
+            state.trap.error, self.error_address, self.is_aside = error, error_address, False
+
     def _cold_code(self, label: Label) -> Callable[[], Label]:
         cold = self._cold.get(label)
         if cold is None:
             if label in self._retired:
                 return self._retired[label].code
             cold = self._compile(label)
-        if cold.is_counted and self.tiering.count_run(cold) and not self._machine.attention:
-            return self.tiering.native.get(label, cold.code)
+        if cold.is_counted and not self.is_aside:
+            start = perf_counter()
+            if self.tiering.count_run(cold):
+                self._machine.overhead += perf_counter() - start
+                if not self._machine.attention:
+                    return self.tiering.native.get(label, cold.code)
         return cold.code
 
     def _compile(self, label: Label) -> ColdBlock:
-        if len(self.state.labels.retired) > self._next_sweep:
+        start = perf_counter()
+        if len(self.state.labels.retired) > self._next_sweep and not self.is_aside:
             self._sweep(label)
         blocks = lower(self._bindings, label)
         code = self._cold_tier.compile(blocks)
+        self._machine.overhead += perf_counter() - start
         for block in blocks:
             self._cold[block.label] = ColdBlock(block, code[block.label], blocks)
         return self._cold[label]
@@ -103,6 +138,8 @@ class Dispatcher:
         state, trap = self.state, self.state.trap
         self.error_address = self._fault_address()
         describe(error, state.program, self.error_address)
+        if self.is_aside and not trap.handler:
+            return False
         state.note_error(error)
         if not (error.number and trap.handler):
             return False

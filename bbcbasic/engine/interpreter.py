@@ -36,15 +36,15 @@ class Interpreter:
         """Another thread must wait its turn, as native code would not survive it."""
         self.crunched = crunched
         self.lowercase = lowercase
-        self._dispatcher = Dispatcher(
+        self.dispatcher = Dispatcher(
             machine, seed=seed, crunched=crunched, lowercase=lowercase, hot_after=hot_after
         )
-        self.state = state = self._dispatcher.state
+        self.state = state = self.dispatcher.state
         self.printer = state.printer
         self.workspace = state.workspace
         self.variables = state.variables
         self.program = state.program
-        self._language = Language(self._dispatcher.keywords.programs.chain, state.machine_code.call)
+        self._language = Language(self.dispatcher.keywords.programs.chain, state.machine_code.call)
 
     @property
     def image(self) -> bytes:
@@ -64,11 +64,11 @@ class Interpreter:
     def close(self) -> None:
         """Free the native code and the variables. Nothing can run afterwards."""
         with self._in_use:
-            self._dispatcher.tiering.close()
+            self.dispatcher.tiering.close()
             self.state.cells.close()
 
     def install(self, name: str) -> None:
-        self._dispatcher.keywords.programs.install(name)
+        self.dispatcher.keywords.programs.install(name)
 
     def record_error(self, error: BasicError) -> None:
         self.state.note_error(error)
@@ -101,7 +101,7 @@ class Interpreter:
             self._type(tokens)
             while True:
                 state.stack.open_call(control.EXPRESSION, control.NOWHERE, state.values.height())
-                self._dispatcher.run(state.evaluator.of_expression_at(address))
+                self.dispatcher.run(state.evaluator.of_expression_at(address))
                 results.append(state.values.pop_value())
                 end = parse_expression(text, address).end
                 if text[end] in scans.SEPARATORS:
@@ -113,19 +113,23 @@ class Interpreter:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
+        failure = None
         try:
             with self._in_use, self.machine.running(self._language), suppress(Ended, Restarted):
                 self.state.clears = 0
-                self._dispatcher.drop_code()
+                self.dispatcher.drop_code()
                 yield
         except BasicError as error:
             if error is self.state.trap.error:
-                address = self._dispatcher.error_address
-                illustrate(error, self.state, address, self._dispatcher.routines(address))
+                address, failure = self.dispatcher.error_address, error
+                illustrate(error, self.state, address, self.dispatcher.routines(address))
             raise
+        finally:
+            if self.state.probe:
+                self.state.probe.end(failure)
 
     def _run_from(self, address: int) -> None:
-        self._run_with_sequels(lambda: self._dispatcher.run(self.state.labels.of(address)))
+        self._run_with_sequels(lambda: self.dispatcher.run(self.state.labels.of(address)))
 
     def _run_with_sequels(self, first: Callable[[], object]) -> None:
         """The last program to end says whether BASIC is left. An error abandons all that was to follow."""
@@ -137,7 +141,7 @@ class Interpreter:
                 try:
                     sequels.pop()()
                 except Restarted:
-                    sequels.append(lambda: self._dispatcher.run(self.state.labels.of(self._restart())))
+                    sequels.append(lambda: self.dispatcher.run(self.state.labels.of(self._restart())))
                 except (Ended, Exit) as ending:
                     leaving = ending if isinstance(ending, Exit) else None
                     if sequels:  # the next program is not to go short of what this one set aside

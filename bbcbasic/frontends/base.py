@@ -4,11 +4,11 @@ import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.frontends.pipes import patience
-from bbcbasic.frontends.streams import Printout, say
+from bbcbasic.frontends.streams import Printout, StandardInput, say
 from bbcbasic.machine.clock import TICK, TimeLimit
 from bbcbasic.machine.host import Host
 from bbcbasic.machine.machine import Machine
@@ -38,6 +38,9 @@ class Activity(Enum):
     ENDED = auto()
     """At the prompt, just after PROGRAM has ended."""
     AT_PROMPT = auto()
+    WATCHING = auto()
+    """PROGRAM has ended, and will run again when it is saved."""
+    DEBUGGING = auto()
 
 
 class FrontEnd(Host):
@@ -50,6 +53,9 @@ class FrontEnd(Host):
         self.activity = Activity.RUNNING
         self.recorder: Recorder | None = None
         self.printout = Printout()
+        self.input = StandardInput()
+        self._first_name = name
+        self._last_error: BasicError | None = None
         self._shown: Hashable = None
         self._next_glance = 0.0
         self._next_frame = 0.0
@@ -61,6 +67,27 @@ class FrontEnd(Host):
     def opened(self) -> Iterator[None]:
         """Take over the window or the terminal, and give it back however the run ends."""
         yield
+
+    def adopt(self, machine: Machine) -> Self:
+        """Show a new machine in place of the old one."""
+        self.machine, self.name = machine, self._first_name
+        self._next_frame = self._next_busy_frame = 0.0
+        self.set_activity(Activity.RUNNING)
+        self.invalidate()
+        return self
+
+    @contextmanager
+    def lending_terminal(self) -> Iterator[None]:
+        """Surround the debugger's use of the host's terminal."""
+        activity = self.activity
+        self.set_activity(Activity.DEBUGGING)
+        try:
+            yield
+        finally:
+            self.set_activity(activity)
+
+    def keep_alive(self) -> None:
+        """Show the screen and take events, while the debugger has the program stopped."""
 
     def draw(self, centiseconds: int) -> None:
         """Put the screen before the person, as it looks at this moment of its blinking and flashing."""
@@ -88,7 +115,10 @@ class FrontEnd(Host):
         self.tell(message)
 
     def show_error(self, error: BasicError) -> None:
-        self.tell(str(error), *error.explanation())
+        """Only once, though the debugger has shown it first."""
+        if error is not self._last_error:
+            self._last_error = error
+            self.tell(str(error), *error.explanation())
 
     def tell(self, *lines: str) -> None:
         """Put lines on standard error."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, Queue
 
-from bbcbasic.errors import Halt, Quit
+from bbcbasic.errors import Halt, Left
 from bbcbasic.frontends.pipes import open_stream
 
 STDIN, STDOUT, STDERR = 0, 1, 2
@@ -42,9 +42,9 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\xa0\xad" else _UNPRINTABLE for c in text)
 
 
-def say(*lines: str) -> None:
+def say(*lines: str, end: str = "\n") -> None:
     """Write lines to standard error, if it is still there."""
-    text = "".join(printable(line) + "\n" for line in lines)
+    text = "".join(printable(line) + end for line in lines)
     with suppress(OSError, Halt), open_stream(STDERR) as errors:
         errors.write(text.encode())
 
@@ -104,7 +104,7 @@ class Printout:
             self._file.close()
         self._file = open_stream(os.devnull)
         if isinstance(problem, BrokenPipeError):
-            return Quit()
+            return Left()
         return Halt(f"Cannot write to standard output: {problem.strerror}")
 
 
@@ -120,14 +120,33 @@ class StandardInput:
 
     def __init__(self) -> None:
         self.is_terminal = is_terminal(STDIN)
-        self.ended = sys.stdin is None
+        self.is_shared = False
+        """The debugger takes its commands here too."""
+        self._is_at_end = sys.stdin is None
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
         self._chunks: Queue[bytes] = Queue()
         self._reading = False
+        self._unread = ""
 
-    def read(self, seconds: float | None) -> str:
+    @property
+    def ended(self) -> bool:
+        return self._is_at_end and not self._unread
+
+    def read_line(self, seconds: float) -> str:
+        """A whole line, if one has come or comes in this time."""
+        if "\n" not in self._unread:
+            self._unread += self._receive(seconds)
+        length = self._unread.find("\n") + 1 or self._is_at_end * len(self._unread)
+        line, self._unread = self._unread[:length], self._unread[length:]
+        return line
+
+    def read(self, seconds: float) -> str:
         """What has come, or comes in this time."""
-        if self.ended:
+        text, self._unread = self._unread, ""
+        return text or self._receive(seconds)
+
+    def _receive(self, seconds: float) -> str:
+        if self._is_at_end:
             return ""
         if not self._reading:
             self._reading = True
@@ -138,8 +157,8 @@ class StandardInput:
         except Empty:
             return ""
         self._reading = False
-        self.ended = not chunk
-        return self._decoder.decode(chunk, final=self.ended)
+        self._is_at_end = not chunk
+        return self._decoder.decode(chunk, final=self._is_at_end)
 
     def _read_chunk(self) -> None:
         try:

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from bbcbasic.frontends.base import FrontEnd
-from bbcbasic.frontends.streams import StandardInput
 from bbcbasic.machine.clock import FRAME, Clock
 from bbcbasic.machine.machine import Machine
 
-_UNSEEN = "bbcrun: this program draws, but only its text is shown; --picture=FILE.png saves the picture"
+_UNSEEN = "bbcrun: this program draws, but only its text is shown; use --window, or --picture=FILE.png"
 _LONGEST_SLEEP = 0.25
 """Windows notices Ctrl-C only between sleeps."""
 _PIPE_GRACE = 1.0
@@ -23,7 +22,6 @@ class TextFrontEnd(FrontEnd):
 
     def __init__(self, machine: Machine, name: str) -> None:
         super().__init__(machine, name)
-        self.input = StandardInput()
         self.echoes_typing = self.input.is_terminal and self.printout.is_terminal
         self.live = not machine.clock.virtual
 
@@ -56,7 +54,13 @@ class TextFrontEnd(FrontEnd):
         return longest if seconds is None else min(seconds, longest)
 
     def _read_input(self, seconds: float) -> bool:
-        text = self.input.read(seconds)
+        if not self.input.is_shared:
+            text = self.input.read(seconds)
+        elif self.machine.waits_for_ever:
+            text = self.input.read_line(seconds)
+        else:  # A game's INKEY would swallow the debugger's commands.
+            time.sleep(0 if self.machine.clock.virtual else seconds)
+            return False
         self.machine.keyboard.paste(text)
         if self.input.ended:
             self.machine.keyboard.end_input()

@@ -64,6 +64,12 @@ class Clock:
         """End a wait that has run its time."""
         self._move_to(moment)
 
+    def stop(self) -> None:
+        """Stand still until `start`. The virtual clock does anyway, while nothing runs."""
+
+    def start(self) -> None:
+        pass
+
     def _move_to(self, moment: int) -> None:
         while (alarm := self.next_alarm) is not None and alarm <= moment:
             self._now = max(self._now, alarm)
@@ -168,16 +174,24 @@ class RealClock(Clock):
     ) -> None:
         super().__init__(speed, pace, while_held_back)
         self._power_on = time.perf_counter()
+        self._stopped_at = 0.0
         self._date_origin = _UNIX_EPOCH + int(time.time() * 100)
         self._paid_until = self._last_read = 0
 
     def now(self) -> int:
-        return int((time.perf_counter() - self._power_on) * self.speed * 1e6)
+        return int(((self._stopped_at or time.perf_counter()) - self._power_on) * self.speed * 1e6)
 
     def skip_to(self, moment: int) -> None:
         self._paid_until = max(self._paid_until, moment)
         self._work_since_read = math.inf
         self.ring_alarms()
+
+    def stop(self) -> None:
+        self._stopped_at = time.perf_counter()
+
+    def start(self) -> None:
+        self._power_on += time.perf_counter() - self._stopped_at
+        self._stopped_at = 0.0
 
     def note_poll(self) -> None:
         self.ring_alarms()
@@ -213,6 +227,9 @@ class TimeLimit:
     @property
     def left(self) -> float:
         return max(0.0, self._end - time.monotonic())
+
+    def extend(self, seconds: float) -> None:
+        self._end += seconds
 
     def check(self) -> None:
         if not self.left:

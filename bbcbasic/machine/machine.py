@@ -74,6 +74,10 @@ class Machine:
         """While a program wants events: called at least once a frame, between statements and in waits."""
         self.inspect: Callable[[], None] = lambda: None
         """Called at each tick, before a wait with no end, and after a run."""
+        self.waits_for_ever = False
+        """The host is in a wait that only an event can end."""
+        self.overhead = 0.0
+        """Real seconds that were not the program's own work: waiting, showing frames and compiling."""
         self._host = host or NoHost()
         self._parts: dict[object, Any] = {}
         self._runs = 0
@@ -165,6 +169,24 @@ class Machine:
                 self._stop.cancel()
             self._stop = None
 
+    @contextmanager
+    def standing_still(self) -> Iterator[None]:
+        """Surround time that counts neither on the clock nor towards the time limit."""
+        limit, self._limit, start = self._limit, None, time.monotonic()
+        self.clock.stop()
+        try:
+            yield
+        finally:
+            self.clock.start()
+            self._limit = limit
+            if limit:
+                limit.extend(time.monotonic() - start)
+
+    def call_soon(self, action: Callable[[], None]) -> None:
+        """From another thread: have the machine's own call `action`, whether it is running or waiting."""
+        self.clock.set_alarm(action, 0)
+        self.attention = True
+
     def _end_run(self, outer_language: Language | None) -> None:
         self.inspect()
         self.language = outer_language
@@ -189,7 +211,9 @@ class Machine:
         if not self.attention:
             self._escape_deadline = None
         self.sound.catch_up()
+        start = time.perf_counter()
         self.host.refresh()
+        self.overhead += time.perf_counter() - start
         self.keyboard.auto_repeat()
         self._check_deadlines()
         self.inspect()
@@ -272,7 +296,10 @@ class Machine:
         wait = self.host.wait_for_key if for_key else self.host.wait
         alarm = self.clock.next_alarm
         end = until if alarm is None or until is None else min(until, alarm)
+        self.waits_for_ever, start = until is None, time.perf_counter()
         wait(self._seconds_to_sleep(end))
+        self.waits_for_ever = False
+        self.overhead += time.perf_counter() - start
         has_come = False
         if end is not None and (self.clock.virtual or self.clock.now() >= end):
             self.clock.skip_to(end)

@@ -99,11 +99,11 @@ class Prompt:
         # Where the host edits and echoes each line itself, the editor would show it twice.
         if not self._machine.host.echoes_typing:
             self._editor = LineEditor(self._machine, History(history))
-        self._is_interactive = True
+        self._is_interactive, self._commands.pages_help = True, self._editor is not None
         try:
             self._loop(self._read_prompted)
         finally:
-            self._is_interactive, self._editor = False, None
+            self._is_interactive, self._commands.pages_help, self._editor = False, False, None
 
     def run_piped(self) -> None:
         """Takes lines from the machine's keyboard until input ends, with no prompt and no echo."""

@@ -14,6 +14,7 @@ from bbcbasic.runtime.flow.control import ControlStack
 from bbcbasic.runtime.flow.evaluation import Evaluator
 from bbcbasic.runtime.flow.labels import Labels
 from bbcbasic.runtime.flow.polling import Poller
+from bbcbasic.runtime.flow.probing import Probe
 from bbcbasic.runtime.flow.trapping import Trap
 from bbcbasic.runtime.flow.value_stack import ValueStack
 from bbcbasic.runtime.inputting import Input
@@ -68,6 +69,7 @@ class State:
         """Told of each error, perhaps more than once, and before any handler."""
         self.on_load: Callable[[SourceFile], None] = lambda file: None
         """Told of each file that a program or a library is read from."""
+        self.probe: Probe | None = None
         self.clears = 0
         """How often the running program has cleared its variables."""
         memory = machine.memory

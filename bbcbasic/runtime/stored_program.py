@@ -31,8 +31,13 @@ class Location(NamedTuple):
     line: Line
     offset: int
     library: str
-    typed: bool
     file: SourceFile | None
+    part: int
+    """The address of the first line of the program, or the library, that it is in."""
+
+    @property
+    def typed(self) -> bool:
+        return self.part == TYPED_LINE
 
     def __str__(self) -> str:
         """`FILE:LINE`, which editors can follow, unless no file holds the line."""
@@ -172,9 +177,7 @@ class StoredProgram:
                 if address <= end:
                     text = bytes(self._text[start + HEADER_SIZE : end])
                     line = Line(scans.line_number(self._text, start), text)
-                    return Location(
-                        line, max(address - start - HEADER_SIZE, 0), name, first_line == TYPED_LINE, file
-                    )
+                    return Location(line, max(address - start - HEADER_SIZE, 0), name, file, first_line)
         return None
 
     def parts(self) -> list[tuple[int, str, SourceFile | None]]:

@@ -142,7 +142,7 @@ def test_locals_give_their_room_back():
 def test_only_what_runs_is_compiled():
     interpreter = run("FOR i%=1 TO 500:IF i%<0 GOTO 3", "NEXT:END", *["PRINT 1"] * 1000).interpreter
     third_line = interpreter.program.line(3)
-    assert max(cold.block.address for cold in interpreter._dispatcher._cold.values()) < third_line
+    assert max(cold.block.address for cold in interpreter.dispatcher._cold.values()) < third_line
 
 
 @pytest.mark.parametrize(

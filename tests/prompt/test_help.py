@@ -57,7 +57,6 @@ class Reader(Host):
 def screens_while_typing(keys):
     machine = Machine(ARCHIMEDES, host=lambda machine: Reader(machine, keys))
     prompt = Prompt(Interpreter(machine))
-    prompt._commands.pages_help = True
     prompt.interact()
     return machine.host.screens
 

@@ -28,7 +28,9 @@ from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.runtime.flow import control
 from bbcbasic.runtime.flow.labels import Reading
+from bbcbasic.runtime.flow.probing import INERT
 from bbcbasic.runtime.storage.cells import EVAL_NUMBERS
+from bbcbasic.runtime.stored_program import TYPED_TEXT
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_expression
 from bbcbasic.syntax.reader import read_statement
@@ -70,7 +72,11 @@ def _statement(b: Builder) -> None:
         if b.text[start] == scans.CR:
             b.jump(start)
     b.start = b.address = start
-    node, b.next, tokens, _, following, b.fault = read_statement(b.text, start)
+    node, b.next, tokens, kind, following, b.fault = read_statement(b.text, start)
+    if (probe := b.state.probe) and kind not in INERT and not 0 <= start - TYPED_TEXT < LONGEST_TEXT:
+        b.runtime(probe.reach, probe.mark(start, kind))
+        if kind == "STOP" and probe.takes_stop:
+            b.jump(following)
     clock = b.state.machine.clock
     if clock.paced:
         slow = sum(token.value in _SLOW_FUNCTIONS for token in tokens)

@@ -8,8 +8,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from typing import Self
 
-from bbcbasic.errors import BasicError, Quit
+from bbcbasic.errors import BasicError, Left
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.geometry import size_in_units
 from bbcbasic.frontends.streams import STDERR, STDIN, STDOUT, is_terminal, say
@@ -77,9 +78,26 @@ class TerminalFrontEnd(FrontEnd):
         finally:
             self._leave()
             if not self._was_at_prompt:  # and so there has been no time to look at the screen
-                with suppress(Quit):
+                with suppress(Left):
                     self._write(self._painter.as_lines())
             say(*self._held_back)
+
+    def adopt(self, machine: Machine) -> Self:
+        self._keys, has_releases = TerminalKeys(machine.keyboard), self._keys.has_releases
+        self._keys.has_releases = has_releases
+        return super().adopt(machine)
+
+    @contextmanager
+    def lending_terminal(self) -> Iterator[None]:
+        self._leave()
+        self.drop_held_keys()
+        say(*self._held_back)
+        self._held_back.clear()
+        try:
+            yield
+        finally:
+            self._was_at_prompt = True
+            self._enter()
 
     def _enter(self) -> None:
         self._modes.enter_context(self._terminal.cbreak())
@@ -95,7 +113,7 @@ class TerminalFrontEnd(FrontEnd):
 
     def _leave(self) -> None:
         self._is_open = False
-        with suppress(Quit):
+        with suppress(Left):
             self._write(_KITTY_OFF * self._keys.has_releases + _MOUSE_OFF * self._mouse_on + _LEAVE)
             if self._keys.has_releases or self._mouse_on:
                 self._await_reports()
@@ -160,10 +178,13 @@ class TerminalFrontEnd(FrontEnd):
             return " " + self._notice
         if self.activity is Activity.ENDED:
             return f" {self.name} has ended: type RUN to run it again, or QUIT"
+        if self.activity is Activity.WATCHING:
+            return f" {self.name} will run again when it is saved; Ctrl-C leaves"
         if self.activity is Activity.AT_PROMPT:
             return " bbcrun: HELP lists the keywords; QUIT or Ctrl-C leaves"
         how_to_play = self._how_to_play if self.name else ""
-        return f" {self.name or 'Running'}: {how_to_play or 'Escape stops'}; Ctrl-C leaves"
+        ctrl_c = "enters the debugger" if self.input.is_shared else "leaves"
+        return f" {self.name or 'Running'}: {how_to_play or 'Escape stops'}; Ctrl-C {ctrl_c}"
 
     # What the machine calls
 
@@ -203,7 +224,7 @@ class TerminalFrontEnd(FrontEnd):
         try:
             columns, rows = os.get_terminal_size(self._device)
         except OSError:
-            raise Quit from None
+            raise Left from None
         return columns or 80, rows or 24
 
     def _colour_code(self, colour: int) -> str:
@@ -217,7 +238,7 @@ class TerminalFrontEnd(FrontEnd):
             with open(self._device, "wb", closefd=False) as device:
                 device.write(text.encode())
         except OSError:
-            raise Quit from None
+            raise Left from None
 
     def _read(self, seconds: float) -> str:
         """All the waiting input at once: blessed's `inkey` is far too slow for a paste."""
@@ -228,7 +249,7 @@ class TerminalFrontEnd(FrontEnd):
         with suppress(OSError):
             if data := os.read(STDIN, 2**16):
                 return self._utf_8.decode(data)
-        raise Quit  # the terminal has gone
+        raise Left  # the terminal has gone
 
     def _take_input(self, seconds: float) -> None:
         text = self._read(seconds)

@@ -1,5 +1,7 @@
 """A terminal's keys, as presses of the machine's. Most terminals never say when a key comes up."""
 
+import signal
+
 from bbcbasic.frontends.terminal.decoding import Key, Motion
 from bbcbasic.machine.keyboard import Keyboard
 
@@ -25,8 +27,8 @@ class TerminalKeys:
     def take(self, key: Key, now: float) -> None:
         keyboard = self._keyboard
         if key.ctrl and key.name == "c" and key.motion is Motion.PRESS:
-            raise KeyboardInterrupt
-        if self.has_releases and key.is_sequence and key.name:
+            signal.raise_signal(signal.SIGINT)
+        elif self.has_releases and key.is_sequence and key.name:
             if key.motion is Motion.PRESS:
                 keyboard.key_down(key.name, key.text)
             elif key.motion is Motion.RELEASE:

@@ -5,14 +5,15 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
 import numpy as np
 import pygame
 
-from bbcbasic.errors import Halt, Quit
+from bbcbasic.errors import Halt, Left
 from bbcbasic.frontends.base import Activity, FrontEnd, Unavailable
 from bbcbasic.frontends.geometry import USUAL_SIZE, Placement, Size, natural_size, place, size_in_units
-from bbcbasic.frontends.streams import StandardInput, printable, standard_error_silenced
+from bbcbasic.frontends.streams import printable, standard_error_silenced
 from bbcbasic.frontends.window.keys import WindowKeys
 from bbcbasic.frontends.window.speaker import Speaker
 from bbcbasic.frontends.window.x_server import XServer
@@ -25,6 +26,11 @@ _POLL = 0.008
 _SHARE_OF_DESKTOP = 0.92
 _BUTTONS = {pygame.BUTTON_LEFT: SELECT, pygame.BUTTON_MIDDLE: MENU, pygame.BUTTON_RIGHT: ADJUST}
 _ALTERNATIVES = "--terminal, --text or --headless"
+_DOING = {
+    Activity.ENDED: " has ended: type RUN to run it again, or QUIT",
+    Activity.WATCHING: " will run again when it is saved",
+    Activity.DEBUGGING: " is stopped in the debugger",
+}
 
 
 class WindowFrontEnd(FrontEnd):
@@ -46,7 +52,6 @@ class WindowFrontEnd(FrontEnd):
         self._frame: Picture | None = None
         self._keys = WindowKeys(machine.keyboard)
         self._speaker = Speaker()
-        self._input = StandardInput()
         try:
             pygame.display.set_icon(_icon())
             self._open_window(self._size_for_mode())
@@ -68,10 +73,16 @@ class WindowFrontEnd(FrontEnd):
 
     def set_activity(self, activity: Activity) -> None:
         super().set_activity(activity)
-        title = f"{self.name} - bbcrun" if self.name else "bbcrun"
-        if activity is Activity.ENDED:
-            title = f"{self.name} has ended: type RUN to run it again, or QUIT - bbcrun"
+        title = f"{self.name}{_DOING.get(activity, '')} - bbcrun" if self.name else "bbcrun"
         pygame.display.set_caption(printable(title))
+
+    def adopt(self, machine: Machine) -> Self:
+        self._keys = WindowKeys(machine.keyboard)
+        return super().adopt(machine)
+
+    def keep_alive(self) -> None:
+        self._take_events()
+        self.show()
 
     # What the machine calls
 
@@ -91,7 +102,7 @@ class WindowFrontEnd(FrontEnd):
     def wait_for_key(self, seconds: float | None) -> None:
         """Whatever is piped in is typed too."""
         if not self.is_too_soon(seconds):
-            text = "" if self._input.is_terminal else self._input.read(0)
+            text = "" if self.input.is_terminal or self.input.is_shared else self.input.read(0)
             self.machine.keyboard.paste(text)
             self._show_and_sleep(0 if text else seconds)
 
@@ -166,7 +177,7 @@ class WindowFrontEnd(FrontEnd):
     def _act_on(self, event: pygame.Event) -> None:
         match event.type:
             case pygame.QUIT:
-                raise Quit
+                raise Left
             case pygame.KEYDOWN if event.key == pygame.K_RETURN and event.mod & pygame.KMOD_ALT:
                 self._fullscreen = not self._fullscreen
                 self._resized_by_user = False

@@ -60,7 +60,7 @@ def is_program(data: bytes, name: str) -> bool:
     if name.lower().endswith(_BASIC_NAMES):
         return True
     try:
-        return _read_tokenised(data) is not None or _NUMBERED_TEXT.match(data) is not None
+        return read_tokenised(data) is not None or _NUMBERED_TEXT.match(data) is not None
     except Unloadable:
         return False
 
@@ -71,7 +71,7 @@ def load_program(
     """The program in a file of any form, if it needs no more than `limit` bytes. Raises LoadError."""
     try:
         _check_size(len(data), limit)
-        loaded = _read_tokenised(data) or _read_text(data, crunched, lowercase)
+        loaded = read_tokenised(data) or _read_text(data, crunched, lowercase)
         _check_size(len(loaded.image), limit)
     except Unloadable as refusal:
         place = f"{name}, line {refusal.row}" if refusal.row else name
@@ -93,7 +93,7 @@ def _read_text(data: bytes, crunched: bool, lowercase: bool) -> Loaded:
     return Loaded(join_lines(lines), notes, messages=messages, is_text=True, is_post=is_post, rows=rows)
 
 
-def _read_tokenised(data: bytes) -> Loaded | None:
+def read_tokenised(data: bytes) -> Loaded | None:
     """None if the file is not tokenised. Raises Unloadable if it is, but is damaged."""
     try:
         image = join_lines(split_image(data))

@@ -356,6 +356,14 @@ class ControlStack:
             yield call, self._cells[call] & KIND, self._cells[call] >> _NUMBER_SHIFT
             call = self._cells[call - 1] & LINK
 
+    def locals(self) -> Iterator[Wide]:
+        """The references that the innermost call has made LOCAL, latest first."""
+        top = self._cells[STACK_TOP]
+        while top > self._cells[INNERMOST_CALL]:
+            if self._cells[top] & KIND == LOCAL:
+                yield self._cells[top] >> _NUMBER_SHIFT
+            top -= frame_size(self._cells[top])
+
     # LOCAL ERROR, LOCAL DATA and local arrays
 
     def save_setting(self, first: Cell, count: int) -> None:

@@ -1,6 +1,7 @@
 """Variables by name. Each has two cells: its value, and whether it exists for BASIC."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from string import ascii_uppercase
 from typing import Any, NamedTuple, NoReturn
 
@@ -158,6 +159,20 @@ class Variables:
         self.write(variable.cell, variable.suffix, value)  # A value of the wrong type creates nothing.
         self.create(variable.cell)
         self.write(variable.cell, variable.suffix, value)
+
+    @contextmanager
+    def restored_on_failure(self) -> Iterator[None]:
+        """Surround calls that may be abandoned, with their parameters and LOCALs still in force."""
+        before = [
+            (variable, self._cells[variable.cell] if variable.is_array else self[name])
+            for name, variable in self._existing.items()
+        ]
+        try:
+            yield
+        except BaseException:
+            for variable, value in before:
+                self.write(variable.cell, "%" if variable.is_array else variable.suffix, value)
+            raise
 
     def items(self) -> Iterator[tuple[str, Any]]:
         """The resident integers, then the others in the order made."""

@@ -86,4 +86,4 @@ def test_ctrl_c_reaches_python_from_native_code(body, engines):
 def test_when_there_is_no_room_for_more_code_the_rest_runs_cold(monkeypatch):
     monkeypatch.setattr(backend, "TABLE_SIZE", 4)
     outcome = play({"program": listing(["a=1", "a+=1", "a+=1", "a+=1", "a+=1", "PRINT ;a"])}, 0)
-    assert (outcome.output, len(outcome.interpreter._dispatcher.tiering.native)) == ("5\n", 3)
+    assert (outcome.output, len(outcome.interpreter.dispatcher.tiering.native)) == ("5\n", 3)
