@@ -1,7 +1,8 @@
 """The examples in the README and the manual run as written, and their links lead somewhere.
 
-A fence says how: `console` is shell commands after "$ " with their output, `basic NAME` is a file that they
-use, `prompt` is lines typed after ">", `pycon` is a doctest, and `python` is code that asserts.
+A fence says how: `console` is shell commands after "$ " with their output, and `console 1` if they fail;
+`basic NAME` is a file that they use; `prompt` is lines typed after ">"; `pycon` is a doctest; and `python` is
+code that asserts.
 HELP's entries are run by prompt/test_help.py, and the tutorial's steps by test_tutorial.py.
 """
 
@@ -33,6 +34,12 @@ def pages_with(kind):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
+def commands_in(page):
+    for status, body in fences(own_text(page), "console"):
+        for command, shown in exchanges(body, "$ "):
+            yield command, shown, int(status or 0)
+
+
 @pytest.fixture(autouse=True)
 def copy_of_the_checkout(empty_folder):
     for folder in "programs", "docs":
@@ -46,7 +53,7 @@ def test_commands_print_what_is_shown(page):
         if name:
             Path(name).write_text(body, "utf-8")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for command, shown in exchanges("".join(body for _, body in fences(own_text(page), "console")), "$ "):
+    for command, shown, status in commands_in(page):
         done = subprocess.run(
             f"({command}) 2>&1",
             shell=True,
@@ -55,7 +62,7 @@ def test_commands_print_what_is_shown(page):
             capture_output=True,
             timeout=TIME_LIMIT,
         )
-        assert (command, done.stdout.decode(), done.returncode) == (command, shown, 0)
+        assert (command, done.stdout.decode(), done.returncode) == (command, shown, status)
 
 
 @pages_with("prompt")
