@@ -133,7 +133,7 @@ class _TrialBuilder(Builder):
     def jump(self, to: int | Value) -> NoReturn:
         raise Finished
 
-    def call(self, kind: int, body: Value, name: str = "") -> Value:
+    def call(self, kind: int, body: Value, callee: str = "") -> Value:
         return _some(ANY)
 
     def label(self, address: int) -> Constant:

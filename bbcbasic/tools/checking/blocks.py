@@ -51,7 +51,7 @@ class Blocks:
     def flaws(self) -> Iterator[Flaw]:
         program = self._program
         for section in sections(program.lines):
-            sites = program.sites[program.site_at(section.start) : program.site_at(section.stop)]
+            sites = program.sites_in(section)
             misplaced = [site for site in sites if site.kind in _LINE_LEADERS and not site.statement.leads]
             for site in misplaced:
                 yield site.flaw(

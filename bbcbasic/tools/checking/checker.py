@@ -12,6 +12,7 @@ from bbcbasic.cpu.mos6502 import hints as mos6502_hints
 from bbcbasic.diagnosis.trial import Verb
 from bbcbasic.syntax.hints import Advice
 from bbcbasic.syntax.reader import ASSEMBLY
+from bbcbasic.tools.checking.arrays import array_flaws
 from bbcbasic.tools.checking.blocks import Blocks
 from bbcbasic.tools.checking.control import NO_CODE, ControlCheck, is_library
 from bbcbasic.tools.checking.document import Document
@@ -19,6 +20,7 @@ from bbcbasic.tools.checking.findings import ERROR, WARNING, Finding, Flaw
 from bbcbasic.tools.checking.libraries import find_libraries
 from bbcbasic.tools.checking.names import NameCheck
 from bbcbasic.tools.checking.paths import MAIN, Paths, Visit
+from bbcbasic.tools.checking.pitfalls import pitfalls
 from bbcbasic.tools.checking.program import Program, Site, compiler_for
 
 _MOST_OTHERS = 5
@@ -54,6 +56,8 @@ def check_file(
     flaws += blocks.flaws()
     flaws += ControlCheck(program, paths).flaws(is_library=is_part)
     flaws += NameCheck(program, libraries, is_whole=is_whole).flaws(paths)
+    flaws += pitfalls(program, is_whole=is_whole)
+    flaws += array_flaws(program) if is_whole and not libraries else ()
     flaws = [flaw for flaw in flaws if document.row_of(flaw.line) not in document.patched]
     return sorted({*document.findings, *_placed(document, _weighed(program, paths, flaws))})
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from typing import Any
 
 from bbcbasic.compiler.ir.blocks import Constant
@@ -28,6 +29,7 @@ from bbcbasic.tools.checking.findings import Flaw, Severity
 from bbcbasic.tools.checking.mending import mend
 
 _SPARE_MEMORY = 2**17
+_REMARK_AS_VALUE = re.compile(rb"[-+*/=<>(,;\xe7\xf1] *(\xf4\w+[%$]?)")
 _NAME = re.compile(r"(?<![\w&])(?:FN|PROC)?[A-Za-z_`][\w`]*[%$]?\(?", re.ASCII)
 
 
@@ -99,6 +101,14 @@ class Program:
             return len(self.sites)
         first, last = self._first_sites[line : line + 2]
         return bisect_left(self.sites, offset, first, last, key=lambda site: site.statement.start)
+
+    def sites_in(self, lines: range) -> list[Site]:
+        return self.sites[self.site_at(lines.start) : self.site_at(lines.stop)]
+
+    @cached_property
+    def remarks_as_values(self) -> set[bytes]:
+        """Words such as REMAINDER that stand where a statement could not."""
+        return {word for line in self.lines for word in _REMARK_AS_VALUE.findall(line.text)}
 
     def line_name(self, site: Site) -> str:
         return self.document.name_of(site.line)
