@@ -9,9 +9,10 @@ from bbcbasic.compiler.lowering.keywords import rules as keyword_rules
 from bbcbasic.diagnosis.spelling import name_length, shown
 from bbcbasic.diagnosis.trial import MISCOUNTED, TrialFailure
 from bbcbasic.errors import Fault
-from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, INFIX_WORDS, SPELLING, STATEMENT_TOKENS
+from bbcbasic.program.tokens.keywords import COMMAND_PREFIX, INFIX_WORDS, STATEMENT_TOKENS
 from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.program.tokens.scans import SEPARATORS
+from bbcbasic.program.tokens.spotting import ASSIGNMENT
 from bbcbasic.runtime.stored_program import StoredProgram
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import (
@@ -61,6 +62,15 @@ _CURES = {
     Fault.STRING_TOO_LONG: "A string holds at most 255 characters.",
 }
 _CURE_OF = {fault.value: cure for fault, cure in _CURES.items()}
+_NO_CHAIN = "Comparisons and shifts do not chain: join two with AND, or put one in brackets."
+_OUT_OF_PLACE = dict.fromkeys(("=", "<>", "<", ">", "<=", ">=", "<<", ">>", ">>>"), _NO_CHAIN) | {
+    ")": "This ) closes no bracket.",
+    ";": "A semicolon does not end a statement. Statements are parted by colons.",
+    "LET": "LET needs a variable after it, as in LET x=1.",
+    "TAB(": "TAB belongs in PRINT or INPUT.",
+    "THEN": "THEN must come straight after the condition of an IF, on the same line.",
+}
+_VALUES = ("NAME", "DECIMAL", "LITERAL", "PLAIN_FUNCTION", "PSEUDO_VARIABLE")
 _NEED_VARIABLES = ("READ", "LOCAL", "NEXT", "SWAP", "INPUT #", "CALL")
 
 
@@ -103,107 +113,100 @@ class Explainer:
             return self._left_over(at)
         elif failure.is_one_of(Fault.UNKNOWN_VARIABLE):
             return self._no_value(at)
-        return self._cure(failure.error.number, failure.error.message, failure.at, failure.within)
+        return self._cure(failure)
 
-    def _cure(self, number: int, message: str, at: int | None, within: Any) -> Advice:
-        hint = _CURE_OF.get((number, message), f"{message}.")
+    def _cure(self, failure: TrialFailure) -> Advice:
+        error, at = failure.error, failure.at
+        hint = _CURE_OF.get((error.number, error.message), f"{error.message}.")
         if at is None:
-            return self._about(within, hint)
-        # A keyword where a value's end should be is likelier to be part of a name.
+            return self._about(failure.within, hint)
+        if failure.is_one_of(Fault.MISSING_BRACKET) and self._line[at] not in SEPARATORS:
+            word = self._word(at)
+            is_comma = word == ","
+            hint = "Only one value goes in these brackets." if is_comma else f"A ) is missing before {word}."
         return Advice(hint, at, self._word_end(at))
 
     def _first_fault(self) -> Advice | None:
         """A fault in the text is the cause of a count that is wrong."""
-        for fault in [*nodes_in(self._statement.node), self._statement.fault]:
-            if isinstance(fault, nodes.Faulty):
-                found = TrialFailure(fault.fault(), fault.at, self._statement.node)
-                return advice_for(self._text, fault.at, found.error.number) or self._by_fault(found, fault.at)
-        return None
+        faults = [node for node in nodes_in(self._statement.node) if isinstance(node, nodes.Faulty)]
+        if not (fault := min(reversed(faults), key=lambda each: each.at, default=self._statement.fault)):
+            return None
+        found = TrialFailure(fault.fault(), fault.at, self._statement.node)
+        return advice_for(self._text, fault.at, found.error.number) or self._by_fault(found, fault.at)
 
     # Text that makes no sense
 
     def _unassigned(self, target: Any) -> Advice:
         if isinstance(target, nodes.Indirect):
-            return self._about(
-                target, "A statement that starts with ?, ! or $ stores in memory, and needs an =."
-            )
-        name = target.name.rstrip("(")
+            return self._about(target, "This starts like a store into memory, and so needs an =.")
+        name, rest = target.name.rstrip("("), self._text[self._statement.end :]
         if self._program.definition("PROC" + name):
-            return self._about(target, f"To call a procedure, write PROC before its name: PROC{name}.")
-        if self._text.startswith(b"(", self._statement.end) and isinstance(target, nodes.Name):
-            return self._about(target, f"Take out the space between {name} and its bracket.")
-        return self._about(target, f"{name} is not a keyword, and has no = after it to make an assignment.")
+            hint = f"To call a procedure, write PROC before its name: PROC{name}."
+        elif rest.startswith(b"(") and isinstance(target, nodes.Name):
+            hint = f"Take out the space between {name} and its bracket."
+        elif rest.rstrip() == b":" and not self._text[: self._start].strip():
+            hint = "BASIC V has no labels: give the line a number, or make it a procedure."
+        elif ASSIGNMENT.match(rest) and name.islower():
+            hint = "A name cannot have a space in it: use _."
+        else:
+            hint = f"{name} is not a keyword, and has no = after it to make an assignment."
+        return self._about(target, hint)
 
     def _no_statement(self) -> Advice:
-        word, end = self._word(self._start), self._word_end(self._start)
-        if self._text.startswith(COMMAND_PREFIX, self._start):
+        word, start = self._word(self._start), self._start
+        if self._text.startswith(COMMAND_PREFIX, start):
             hint = f"{word} works only at the prompt, and not in a program."
-        elif word == "THEN":
-            hint = "THEN must be on the same line as its IF, straight after the condition."
         elif word.startswith("FN"):
             hint = f"A function's result must be used, as in result={word}. For no result, make it a PROC."
-        elif word == ")":
-            hint = "This ) closes no bracket."
-        elif word in INFIX_WORDS:
+        elif word in INFIX_WORDS - {"THEN"}:
             hint = f"A statement cannot start with {word}, nor go on from the line before."
-        elif word[:1].isupper():
+        elif word[:1].isupper() and word not in _OUT_OF_PLACE:
             hint = f"{word} is not a statement: use its value in PRINT, or assign it to a variable."
         else:
-            hint = f"A statement cannot start with {word}."
-        before = self._text[: self._start].rstrip(b" ")
-        is_glued = before == self._text[: self._start] and before[-1:].isalnum()
-        return (not is_glued and keyword_starting_name(self._text, self._start)) or Advice(
-            hint, self._start, end
-        )
+            hint = _OUT_OF_PLACE.get(word, f"A statement cannot start with {word}.")
+        glued = None if self._text[:start][-1:].isalnum() else keyword_starting_name(self._text, start)
+        return glued or Advice(hint, start, self._word_end(start))
 
     def _left_over(self, at: int) -> Advice:
-        word, node = self._word(at), self._statement.node
-        if word == ")":
-            hint = "This ) closes no bracket."
-        elif word in ("=", "<>", "<", ">", "<=", ">="):
-            hint = "Comparisons do not chain: join two with AND, or put one in brackets."
-        elif word == "(" and isinstance(node, nodes.Call):
-            hint = f"Take out the space between {node.name} and its bracket."
-        elif isinstance(node, nodes.Call) and not node.arguments and word not in SPELLING.values():
-            hint = f"A procedure's arguments go in brackets: {node.name}(...)."
-        elif word in ("'", "/", "REM"):
+        word, node, last = self._word(at), self._statement.node, self._statement.tokens[-1]
+        if word in ("'", "/", "REM"):
             hint = "A comment after a statement starts with :REM."
-        elif word == ";":
-            hint = "A statement does not end with a semicolon. Statements are parted by colons."
-        elif any(self._text.startswith(token, at) for token in STATEMENT_TOKENS):
+        elif word in _OUT_OF_PLACE:
+            hint = _OUT_OF_PLACE[word]
+        elif self._starts_statement(at):
             hint = f"Put a colon before {word}, which starts another statement."
+        elif last.terminal == "PROC_NAME" or last.value == "RND":
+            hint = f"What follows {last.value} goes in brackets, with no space: {last.value}(...)."
+        elif last.terminal == "PLAIN_FUNCTION" or (isinstance(node, nodes.Command) and not node.arguments):
+            hint = f"{last.value} takes no argument."
         else:
             hint = f"The statement is complete before {word}: is an operator, a comma or a colon missing?"
         return Advice(hint, at, self._word_end(at))
 
     def _no_value(self, at: int) -> Advice:
         before = [token for token in self._statement.tokens if token.end <= at]
-        last = self._word(before[-1].start) if before else ""
+        last, word = before[-1], self._word(at)
         if self._line[at] in SEPARATORS:
-            return Advice(f"A value must come after {last}.", before[-1].start, before[-1].end)
-        word = self._word(at)
+            return Advice(f"A value must come after {self._word(last.start)}.", last.start, last.end)
         if found := keyword_starting_name(self._text, at):
             return found
+        is_after_value = last.terminal in _VALUES or last.value in (")", ";")
         if word == "'":
             hint = 'A string goes between double quotes: "like this".'
-        elif word in ("LEFT$", "MID$", "RIGHT$", "TAB("):
-            hint = f"{word.rstrip('(')} belongs in PRINT or INPUT."
-        elif (
-            word in ("=", "<", ">", "<=", ">=", "<>")
-            and last[-1:].isalnum()
-            and last not in SPELLING.values()
-        ):
-            hint = "Comparisons do not chain: join two with AND, or put one in brackets."
-        elif word == ")" and last.endswith("(") and len(before) > 1 and before[-2].terminal.endswith("_NAME"):
-            hint = "A routine with no arguments has no brackets."
-        elif (
-            word == ")"
-            and sum(self._word(each.start).endswith("(") - (each.value == ")") for each in before) < 1
-        ):
-            hint = "This ) closes no bracket."
+        elif word.startswith("PROC") and not is_after_value:
+            hint = "A procedure gives no value. For one that does, make it an FN."
+        elif word == ")" and last.value == "(" and before[-2].terminal in ("FN_NAME", "PROC_NAME"):
+            hint = "Empty brackets are not allowed: put the arguments in, or take the brackets out."
+        elif is_after_value and word in _OUT_OF_PLACE:
+            hint = _OUT_OF_PLACE[word]
+        elif is_after_value and self._starts_statement(at):
+            hint = f"Put a colon before {word}, which starts another statement."
         else:
-            hint = f"A value must come after {last}, and {word} is not one."
+            hint = f"A value must come after {self._word(last.start)}, and {word} is not one."
         return Advice(hint, at, self._word_end(at))
+
+    def _starts_statement(self, at: int) -> bool:
+        return any(self._text.startswith(token, at) for token in STATEMENT_TOKENS)
 
     def _not_a_variable(self) -> Advice | None:
         match self._statement.node:
@@ -248,7 +251,7 @@ class Explainer:
             )
         forms: Forms = rule.args[0]
         usages = [_usage(word, forms, count) for count in sorted(forms)]
-        usage = f": {' or '.join(usages)}" if all(usages) and len(usages) < 3 else ""
+        usage = f": {_together(usages)}" if all(usages) and len(usages) < 3 else ""
         return self._about(node, f"{word.rstrip('(')} takes {_count(sorted(forms))}, not {given}{usage}.")
 
     def _wrong_call(self, node: nodes.Call) -> Advice:
@@ -269,8 +272,13 @@ class Explainer:
         wanted, given = ("a string", "a number") if wants_string else ("a number", "a string")
         within, misfit = failure.within, failure.misfit
         name = _name_of(misfit)
+        is_glued = isinstance(within, nodes.Function) and isinstance(misfit, nodes.Name) and len(name) > 1
+        if is_glued and (found := keyword_starting_name(self._text, self._about(misfit, "").start)):
+            return found
         subject = name or "this"
         cure = f"{'STR$' if wants_string else 'VAL'}({name or '...'}) makes {wanted} of it."
+        if isinstance(misfit, nodes.Decimal):
+            cure = f'As a string it is written "{name}".'
         match within:
             case nodes.Binary("+"):
                 hint = f"+ cannot join a string and a number, and {subject} is {given}. {cure}"
@@ -344,6 +352,14 @@ def _count(counts: list[int]) -> str:
     *others, last = counts
     listed = f"{', '.join(map(str, others))} or {last}" if others else str(last or "no")
     return f"{listed} argument{'s' * (counts != [1])}"
+
+
+def _together(usages: list[str]) -> str:
+    """`LEFT$(text)` and `LEFT$(text,count)` make `LEFT$(text[,count])`."""
+    short, long = usages[0].removesuffix(")"), usages[-1].removesuffix(")")
+    if short != long and long.startswith(short):
+        return f"{short}[{long[len(short) :]}]{usages[-1][len(long) :]}"
+    return " or ".join(usages)
 
 
 def _usage(word: str, forms: Forms, count: int) -> str:

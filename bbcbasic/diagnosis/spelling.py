@@ -31,7 +31,9 @@ def _kind(name: str) -> tuple[str, str]:
 class Speller:
     """Knows the variables that a program sets, and the routines that it defines."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], *, likeness: float = 0.75) -> None:
+        """`likeness` is the share of their letters that two names must have in common."""
+        self._likeness = likeness
         self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
         for name in sorted(names):
             self._by_stem[_stem(name)].append(name)
@@ -42,7 +44,8 @@ class Speller:
         stems = [_stem(name)]
         if stems[0] not in self._by_stem and len(stems[0]) > 2 and self._searches < _MOST_SEARCHES:
             self._searches += 1
-            stems = get_close_matches(stems[0], self._by_stem, 5, 0.75)
+            stems = get_close_matches(stems[0], self._by_stem, 5, self._likeness)
+            stems = [stem for stem in stems if len(stem) > 4 or stem[0] == _stem(name)[0]]
         known = [each for stem in stems for each in self._by_stem.get(stem, ()) if each != name]
         # A call's brackets make it look like an array, or it may have none.
         known = [each for each in known if is_routine(each) == is_routine(name) or _stem(each) == _stem(name)]
@@ -83,6 +86,8 @@ def _why(name: str, meant: str) -> str:
         return " Capitals and small letters differ."
     if name.rstrip("%$(") == meant.rstrip("%$(") and name.endswith("(") == meant.endswith("("):
         return " A % or $ is part of the name."
+    if is_routine(name) and is_routine(meant) and name[:2] != meant[:2]:
+        return " An FN gives a value, and a PROC does not."
     if name + "(" == meant:
         return " Its subscript must follow with no space."
     return ""

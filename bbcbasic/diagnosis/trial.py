@@ -22,6 +22,7 @@ from bbcbasic.cpu.interface import Assembly, Directive, Encoding, SwiNumber
 from bbcbasic.errors import BasicError, Fault
 from bbcbasic.runtime.flow.control import NOWHERE
 from bbcbasic.syntax import nodes
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.parser import parse_parameters
 from bbcbasic.syntax.reader import ParsedStatement
 
@@ -74,6 +75,9 @@ def try_statement(
     with suppress(Finished):
         _RULES.for_statement(statement.node)(b, statement.node)
         b.expect_end()
+    if b.failure:  # The calls were still meant.
+        calls = [node for node in nodes_in(statement.node) if isinstance(node, nodes.Call)]
+        b.uses += [use for name, _, at in calls if (use := Use(Verb.CALLS, name, at)) not in b.uses]
     return Trial(b.uses, b.failure, b.values)
 
 
@@ -183,9 +187,11 @@ def _when(b: _TrialBuilder, node: nodes.Command) -> None:
 
 @_own.statement(nodes.On)
 def _on(b: _TrialBuilder, node: nodes.On) -> None:
-    b.value(node.selector, INTEGER)
+    selector = b.value(node.selector, INTEGER)
     b.expect_end()
-    for entry in node.entries:
+    for position, entry in enumerate(node.entries, 1):
+        if selector.value not in (None, position):
+            continue
         if node.keyword == "ON PROC":
             b.lower(entry.target)
         else:

@@ -20,7 +20,6 @@ _STATEMENTS = (
     (r"(?i)^WEND$", f"WEND {_OTHERS}: use ENDWHILE.", "ENDWHILE"),
     (r"(?i)^END *FOR$", "A FOR loop ends with NEXT.", "NEXT"),
     (r"(?i)^END *(?:FN|FUNCTION|DEF)$", "A function ends with = and its result, as in =total.", "="),
-    (r"(?i)^CASE +ELSE$|^DEFAULT$", "The last clause of a CASE is OTHERWISE.", "OTHERWISE"),
     (r"(?i)^GO +TO(?= *\d)", "GOTO is one word: take out the space.", "GOTO"),
     (r"(?i)^GO +SUB(?= *\d)", "GOSUB is one word: take out the space.", "GOSUB"),
     (
@@ -62,6 +61,9 @@ _STATEMENTS = (
         "To pause for n centiseconds, write key%=INKEY(n).",
         "",
     ),
+    (r"^DIM.*[\w%] *LOCAL", "DIM with LOCAL belongs to later BASICs: DIM the block once, at the start.", ""),
+    (r"(?:FN|PROC)\w+[$%](?=\(|$| *=)", "The name of an FN or a PROC has no $ or % at its end.", ""),
+    (r"(?:LEFT\$|MID\$|RIGHT\$|STRING\$|INSTR|TAB|RND) +\(", "Take out the space before the bracket.", ""),
     (r"^INSTALL", "INSTALL works only at the prompt in BASIC V: a program uses LIBRARY.", ""),
     (r"(?<![=<>])==|!=", "BASIC V compares with = and <>.", ""),
     (r"=<(?!<)|=>|><", "The comparisons are written <=, >= and <>.", ""),

@@ -43,7 +43,7 @@ _STATEMENT_WORDS = [
     if keyword.token in STATEMENT_TOKENS and not keyword.token.startswith(COMMAND_PREFIX)
 ]
 _KEYWORD = rf"(?:{patterns.TWO_BYTE_TOKEN}|[\x7f-\x8c\x8e-\xff])"
-_GLUED = patterns.for_bytes(rf"({_KEYWORD})(?:{_KEYWORD}*+{patterns.NAME_CHARACTER}*[%$]?)")
+_GLUED = patterns.for_bytes(rf"({_KEYWORD})(?:{_KEYWORD}*+{patterns.NAME_CHARACTER}*+[%$]?+)(?!\w)")
 _ASSIGNED_NEXT = re.compile(rb"(?:\([^:]*\))? *[-+]?=")
 _TAKE_A_COMPARISON = ("IF", "UNTIL", "WHILE", "WHEN", "LET", "ELSE", "THEN", "REPEAT", "OTHERWISE")
 
@@ -87,6 +87,7 @@ def advice_for(text: bytes, offset: int, error_number: int) -> Advice | None:
         return None
     statement = _statement_round(text, offset)
     offset -= statement.start
+    whole = statement
     if error_number == MISTAKE and not statement.text.startswith(TOKEN["FOR"]):
         # A statement starts here, though an IF may stand before it.
         statement, offset = _Statement(statement.text[offset:], statement.start + offset), 0
@@ -95,6 +96,7 @@ def advice_for(text: bytes, offset: int, error_number: int) -> Advice | None:
         words = [word for word in words if word.start() <= offset < word.end()]
     return (
         _dialect(statement)
+        or (_dialect(whole) if whole.text.startswith(TOKEN["DEF"]) else None)
         or _spaced_routine(statement)
         or _lowercase(statement, words, error_number)
         or _crunched(statement, words)

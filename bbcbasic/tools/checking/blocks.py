@@ -50,9 +50,11 @@ class Blocks:
 
     def flaws(self) -> Iterator[Flaw]:
         program = self._program
-        for section in sections(program.lines):
+        for section in sections(program.survey):
             sites = program.sites_in(section)
             misplaced = [site for site in sites if site.kind in _LINE_LEADERS and not site.statement.leads]
+            if sum(self.ifs.opens[line] - self.ifs.closes[line] for line in section) <= 0:
+                misplaced = [site for site in misplaced if site.kind != "ENDIF"]  # It does no harm.
             for site in misplaced:
                 yield site.flaw(
                     WARNING, f"{site.kind} is found only at the start of a line: move it to a new one."
@@ -81,7 +83,7 @@ class Blocks:
                     opened.pop()
             if scan.opens[line]:
                 opened.append(line)
-        severity = ERROR if any(self._fails(line, scan) for line in opened + unclosed) else WARNING
+        severity = ERROR if any(self._fails(line, scan) for line in section if scan.opens[line]) else WARNING
         chained = [line for line in section if scan.opens[line] and scan.is_part[line] and word == "IF"]
         if chained and missing > 0:
             hint = "ELSE IF starts another block, which needs an ENDIF of its own."

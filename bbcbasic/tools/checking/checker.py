@@ -10,7 +10,9 @@ from bbcbasic.compiler.lowering.bindings import Bindings
 from bbcbasic.cpu.arm import hints as arm_hints
 from bbcbasic.cpu.mos6502 import hints as mos6502_hints
 from bbcbasic.diagnosis.trial import Verb
+from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import Advice
+from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import ASSEMBLY
 from bbcbasic.tools.checking.arrays import array_flaws
 from bbcbasic.tools.checking.blocks import Blocks
@@ -52,7 +54,7 @@ def check_file(
     is_part = is_library(program, paths)
     if not is_part:
         _follow_main_after_definitions(program, paths)
-    is_whole = has_all and not (is_part or program.survey.reads_itself)
+    is_whole = has_all and not is_part
     flaws += blocks.flaws()
     flaws += ControlCheck(program, paths).flaws(is_library=is_part)
     flaws += NameCheck(program, libraries, is_whole=is_whole).flaws(paths)
@@ -100,6 +102,7 @@ def _failures(program: Program, bindings: Bindings) -> Iterator[Flaw]:
             hint = hints.hint_for_assembly(program.lines[site.line].text, at, failure.error.number)
             is_sure = len(program.survey.processors) == 1
             advice = Advice(f"{failure.error.message}. {hint}".strip(), site.statement.start, site.parsed.end)
+            advice = advice._replace(word=advice.hint)
             yield Flaw(site.line, ERROR if is_sure else WARNING, advice)
         elif failure and not (site.is_misread and site.line in mended):
             yield Flaw(site.line, ERROR, program.explain(bindings, site))
@@ -112,14 +115,34 @@ def _weighed(program: Program, paths: Paths, flaws: Iterable[Flaw]) -> Iterator[
         stretch += paths.is_live(site.index)
         stretches.append(stretch)
     warned = set()
+    writes_itself = any(map(_writes_program, program.sites))
     for flaw in sorted(flaws, key=lambda flaw: (flaw.line, flaw.advice.start)):
-        index = max(program.site_at(flaw.line, flaw.advice.start + 1) - 1, program.site_at(flaw.line))
+        index = max(
+            program.site_at(flaw.line, max(flaw.advice.end, flaw.advice.start + 1)) - 1,
+            program.site_at(flaw.line),
+        )
         if paths.is_live(index):
-            yield flaw
+            is_changed = program.survey.reads_itself and (
+                writes_itself or _is_data(program.lines[flaw.line].text)
+            )
+            yield flaw._replace(severity=WARNING) if is_changed else flaw
         elif flaw.severity == ERROR and stretches[index] not in warned:
             warned.add(stretches[index])
             hint = f"{flaw.advice.hint} (Nothing leads here.)"
             yield Flaw(flaw.line, WARNING, flaw.advice._replace(hint=hint))
+
+
+def _is_data(text: bytes) -> bool:
+    return min(text, default=32) < 32
+
+
+def _writes_program(site: Site) -> bool:
+    match site.node:
+        case nodes.Assignment(nodes.Indirect() as place):
+            return nodes.Function("PAGE", ()) in nodes_in(place) or nodes.Function("TOP", ()) in nodes_in(
+                place
+            )
+    return False
 
 
 def _placed(document: Document, flaws: Iterable[Flaw]) -> Iterator[Finding]:

@@ -49,7 +49,7 @@ class ControlCheck:
         paths = self._paths
         for index, (visit, counter) in sorted(paths.failed.items()):
             site = self._sites[index]
-            if index not in paths.succeeded and not site.trial.failure:
+            if paths.always_fails(index) and not site.trial.failure:
                 yield site.flaw(ERROR, self._why_it_fails(site, visit, counter))
             elif site.kind == "RETURN" and visit.routine == MAIN:
                 yield from self._run_into_subroutine(site)
@@ -156,7 +156,12 @@ class ControlCheck:
         ends = [self._sites[index].kind for index in paths.exits.get(definition.index, ())]
         fails = bool(ends) and all(RETURNS[end] != kind for end in ends)
         name = "The main program" if routine == MAIN else self._routine_name(routine)
-        cure = "Put END above this line." if routine == MAIN else self._cure(routine)
+        if routine != MAIN:
+            cure = self._cure(routine)
+        elif all(site.kind in (*NO_CODE, "DEF") for site in self._sites[: definition.index]):
+            cure = "Move the routines below the main program, and put END between."
+        else:
+            cure = "Put END above this line."
         return definition.flaw(
             ERROR if fails else WARNING, f"{name} runs on into {definition.node.name}. {cure}"
         )
@@ -182,7 +187,7 @@ class ControlCheck:
                     cure = (
                         "Number the line that is meant." if written is None else f"The nearest is {written}."
                     )
-                    flaw = site.flaw(ERROR, f"There is no line {number}. {cure}")
+                    flaw = site.flaw(self._program.if_unchanged, f"There is no line {number}. {cure}")
                     token = next((token for token in site.parsed.tokens if token.value == number), None)
                     yield (
                         flaw._replace(advice=Advice(flaw.advice.hint, token.start, token.end))

@@ -13,7 +13,9 @@ from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import MISTAKE, Advice, advice_for
 from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.syntax.reader import BLOCK_IF
+from bbcbasic.tools.analysis.flow import always_leaves
 from bbcbasic.tools.analysis.statements import BROKEN, SourceLine, Statement, read_program
+from bbcbasic.tools.analysis.survey import Survey
 from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw
 
 _MOST_MENDS = 12
@@ -26,8 +28,8 @@ class Mended(NamedTuple):
     flaws: list[Flaw]
 
 
-def mend(program: Sequence[SourceLine]) -> Mended:
-    program, flaws = list(program), []
+def mend(survey: Survey) -> Mended:
+    program, flaws = survey.program.copy(), []
     for index, line in enumerate(program):
         mends: list[Advice] = []
         while len(mends) < _MOST_MENDS and (advice := _first_mend(line)):
@@ -36,7 +38,7 @@ def mend(program: Sequence[SourceLine]) -> Mended:
         program[index] = line
         flaws += [Flaw(index, ERROR, advice) for advice in mends[:1]]
     lines = [Line(line.number, line.text) for line in program]
-    for section in sections(program):
+    for section in sections(survey):
         for flaw in _missing_thens(program, section):
             flaws.append(flaw)
             if flaw.advice.meant:
@@ -55,9 +57,15 @@ def _first_mend(line: SourceLine) -> Advice | None:
     return None
 
 
-def sections(program: Sequence[SourceLine]) -> Iterator[range]:
-    """The lines before the first DEF, and those from each DEF to the next."""
-    starts = [at for at, line in enumerate(program) if line.text.lstrip(b" ").startswith(TOKEN["DEF"])]
+def sections(survey: Survey) -> Iterator[range]:
+    """The lines of the main program and of each routine. A DEF that control passes over starts none."""
+    program = survey.program
+    starts = [
+        at
+        for at, line in enumerate(program)
+        if line.text.lstrip(b" ").startswith(TOKEN["DEF"])
+        and not (survey.is_run_into[at] and always_leaves(line.statements))
+    ]
     return map(range, [0, *starts], [*starts, len(program)])
 
 

@@ -1,34 +1,37 @@
-"""Names that nothing sets or defines, and variables that are used before anything can have set them."""
+"""Names that nothing sets or defines."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from bbcbasic.diagnosis.spelling import Speller, is_routine, lacking, name_length, shown
+from bbcbasic.diagnosis.spelling import Speller, is_routine, lacking
 from bbcbasic.diagnosis.trial import Use, Verb
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import Advice
-from bbcbasic.syntax.reader import ASSEMBLY, ON_LIST
-from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw
+from bbcbasic.syntax.nodes import nodes_in
+from bbcbasic.syntax.reader import ASSEMBLY
+from bbcbasic.tools.checking.findings import WARNING, Flaw, Severity
+from bbcbasic.tools.checking.first_uses import FirstUses, span_of
 from bbcbasic.tools.checking.paths import Paths
 from bbcbasic.tools.checking.program import Program, Site
 
+_NEARLY_THE_SAME = 0.9
+
 
 class NameCheck:
-    """`is_whole`: the program and `libraries` are all the code that there is."""
+    """`is_whole`: the program and `libraries` are all the files that there are."""
 
     def __init__(self, program: Program, libraries: Sequence[Program], *, is_whole: bool) -> None:
         self._program = program
         self._is_whole = is_whole
-        self._has_libraries = bool(libraries)
-        programs = program, *libraries
+        self._programs = programs = program, *libraries
         self._known = {name for each in programs for name in (*each.names_set(), *each.definitions)}
         self._in_doubt = {name for each in programs for name in each.names_in_doubt()}
-        self._speller = Speller(self._known)
+        self._speller = Speller(self._known) if is_whole else Speller(self._known, likeness=_NEARLY_THE_SAME)
         self._hidden = {
             site.node.name: site for site in program.sites if site.kind == "DEF" and not site.statement.leads
         }
+        self._evaluates = any(each.survey.evaluates for each in programs)
         # EVAL("FNset(x)") makes x, if the parameter is a RETURN one.
-        self._makes_variables = any(each.survey.evaluates for each in programs) and any(
+        self._makes_variables = self._evaluates and any(
             parameter.returned
             for each in programs
             for name, site in each.definitions.items()
@@ -42,136 +45,68 @@ class NameCheck:
             (site, use)
             for site in program.sites
             for use in site.trial.uses
-            if use.name not in self._known and not site.is_misread
+            if use.name not in self._known and not site.is_misread and not paths.always_fails(site.index)
         ]
-        advice: dict[str, Advice | None] = {}
+        first_advice: dict[str, Advice | None] = {}
         for site, use in unknown:
-            if use.name in self._in_doubt and not is_routine(use.name):
-                continue
-            if use.name not in advice:
-                advice[use.name] = self._speller.advise(use.name, program.lines[site.line].text, use.at)
-                yield from self._unknown(site, use, advice[use.name])
-            elif self._is_whole or advice[use.name]:
-                first = advice[use.name]
-                yield from self._unknown(
-                    site, use, first and Advice(first.hint, *_span(use), word=first.word)
-                )
-        is_plain = not (self._has_libraries or program.survey.evaluates or paths.vague)
-        calls_all = not any(use.verb is Verb.CALLS for _, use in unknown)
-        if self._is_whole and is_plain and calls_all and all(map(_is_understood, program.sites)):
-            yield from _FirstUses(program, paths, self._known - self._in_doubt).flaws()
+            if use.name not in first_advice:
+                first_advice[use.name] = self._speller.advise(use.name, program.lines[site.line].text, use.at)
+            elif advice := first_advice[use.name]:
+                first_advice[use.name] = Advice(advice.hint, *span_of(use), word=advice.word)
+            # With a part out of sight, only a name that is nearly another is worth a warning.
+            is_worth_it = self._is_whole or first_advice[use.name]
+            if is_worth_it and (is_routine(use.name) or use.name not in self._in_doubt):
+                advice = first_advice[use.name] if use.name not in self._hidden else None
+                yield Flaw(site.line, self._severity(site, use), advice or self._plain_advice(site, use))
+        if self._is_whole and not self._evaluates:
+            yield from self._set_in_vain()
+            sees_all = len(self._programs) == 1 and not (paths.vague or program.survey.reads_itself)
+            if sees_all and not any(is_routine(use.name) for _, use in unknown) and _is_understood(program):
+                yield from FirstUses(program, paths, self._known - self._in_doubt).flaws()
 
-    def _unknown(self, site: Site, use: Use, advice: Advice | None) -> Iterator[Flaw]:
-        """With part of the program out of sight, only a name that is nearly another is worth a warning."""
-        if advice is None and not self._is_whole:
-            return
+    def _severity(self, site: Site, use: Use) -> Severity:
+        """With its errors off, the assembler takes any name."""
+        is_unsure = not is_routine(use.name) and (self._makes_variables or site.kind == ASSEMBLY)
+        return self._program.if_unchanged if self._is_whole and not is_unsure else WARNING
+
+    def _plain_advice(self, site: Site, use: Use) -> Advice:
         name = use.name
         if hidden := self._hidden.get(name):
             cure = f"The one on {self._program.line_name(hidden)} is not found, as DEF must start its line."
-            advice = None
         elif is_routine(name):
             cure = "Write one, after the main program's END."
+        elif name.endswith("("):
+            cure = "Add one before it is used."
+        elif site.kind == ASSEMBLY and name.upper() in ("SP", "LR"):
+            cure = "SP and LR are not built in: write R13 and R14, or set them first."
+        elif (
+            isinstance(site.node, nodes.Print)
+            and name.isalpha()
+            and nodes.Name(name, use.at) in site.node.items
+        ):
+            cure = "Set it first; or, to print the word itself, put it in double quotes."
         else:
-            cure = "Add one before it is used." if name.endswith("(") else "Set it before it is used."
-        advice = advice or Advice(f"{lacking(name)} {cure}", *_span(use), word=name)
-        is_sure = self._is_whole and (
-            is_routine(name) or not (self._makes_variables or site.kind == ASSEMBLY)
-        )
-        yield Flaw(site.line, ERROR if is_sure else WARNING, advice)
+            cure = "Set it before it is used."
+        return Advice(f"{lacking(name)} {cure}", *span_of(use), word=name)
+
+    def _set_in_vain(self) -> Iterator[Flaw]:
+        """`scroe=score+1`: nothing reads the variable, and it is nearly one that the statement reads."""
+        read = {name for each in self._programs for site in each.sites for name in site.names(Verb.READS)}
+        for site in self._program.sites:
+            match site.node:
+                case nodes.Assignment(nodes.Name(name, at), "=", value) if name not in read:
+                    others = {each.name for each in nodes_in(value) if isinstance(each, nodes.Name)}
+                    meant = Speller(others & self._known).nearest(name)
+                    is_new = name in site.names(Verb.SETS) and name not in others | self._in_doubt
+                    if meant and is_new and name not in meant and meant.rstrip("%$") not in name.rstrip("%$"):
+                        hint = f"{name} is set here, but never used. Did you mean {meant}?"
+                        yield Flaw(site.line, WARNING, Advice(hint, at, at + len(name), word=name))
 
 
-def _span(use: Use) -> tuple[int, int]:
-    return use.at, use.at + name_length(use.name)
-
-
-def _is_understood(site: Site) -> bool:
-    """In the assembler, a variable may well be used before it is set."""
-    return site.kind != "[" and not (site.is_misread and isinstance(site.node, nodes.Call | nodes.Unassigned))
-
-
-class _FirstUses:
-    """Spreads through the program from its start. A way that needs a variable waits until any way has set it,
-    and one that calls a routine until that has returned. What is still waiting at the end must fail.
-    """
-
-    def __init__(self, program: Program, paths: Paths, variables: set[str]) -> None:
-        self._program = program
-        self._paths = paths
-        self._unset = set(variables)
-        self._reached: set[int] = set()
-        self._returned: set[int] = set()
-        self._queue: list[tuple[int, int]] = []
-        """Statements, each with how many of its uses are done."""
-        self._waiting: defaultdict[str | int, list[tuple[int, int]]] = defaultdict(list)
-        self._ends: defaultdict[int, list[int]] = defaultdict(list)
-        for routine, exits in paths.exits.items():
-            for index in exits:
-                self._ends[index].append(routine)
-        self._returned = {routine for routine, exits in paths.exits.items() if not exits}
-        self._setters = {name: site for site in reversed(program.sites) for name in site.names(Verb.SETS)}
-        self._blocked: list[str] = []
-
-    def flaws(self) -> Iterator[Flaw]:
-        self._reach(0)
-        self._spread()
-        for name in self._blocked:  # It grows as each is let by.
-            if name in self._unset:
-                index, done = min(self._waiting[name])
-                yield self._too_early(self._program.sites[index], self._program.sites[index].trial.uses[done])
-                self._set(name)
-                self._spread()
-
-    def _too_early(self, site: Site, use: Use) -> Flaw:
-        setter = self._setters[use.name]
-        routines = [visit.routine for visit in self._paths.visits[setter.index] if visit.routine >= 0]
-        routine = self._program.sites[min(routines)] if routines else None
-        verb = "made" if use.name.endswith("(") else "set"
-        hint = f"{shown(use.name)} is used here before it is {verb}, on {self._program.line_name(setter)}."
-        if routine and routine.kind == "DEF" and routine.index not in self._reached:
-            cure, word = f"Call {routine.node.name} first.", f"call {routine.node.name}"
-        else:
-            cure, word = "Do that first.", use.name
-        return Flaw(site.line, ERROR, Advice(f"{hint} {cure}", *_span(use), word=word))
-
-    def _reach(self, index: int) -> None:
-        if index not in self._reached and index < len(self._program.sites):
-            self._reached.add(index)
-            self._queue.append((index, 0))
-
-    def _set(self, name: str) -> None:
-        self._unset.discard(name)
-        self._queue += self._waiting.pop(name, ())
-
-    def _spread(self) -> None:
-        while self._queue:
-            index, done = self._queue.pop()
-            site = self._program.sites[index]
-            if self._gets_through(site, done):
-                for following in self._paths.successors.get(index, ()):
-                    self._reach(following)
-                for routine in self._ends.get(index, ()):
-                    self._returned.add(routine)
-                    self._queue += self._waiting.pop(routine, ())
-
-    def _gets_through(self, site: Site, done: int) -> bool:
-        may_wait = site.kind not in (ON_LIST, "WHEN", "CASE")
-        for position, use in enumerate(site.trial.uses[done:], done):
-            if use.verb is Verb.SETS:
-                self._set(use.name)
-            elif use.verb is Verb.READS and use.name in self._unset and may_wait:
-                self._waiting[use.name].append((site.index, position))
-                self._blocked.append(use.name)
-                return False
-            elif use.verb is Verb.CALLS and use.name in self._program.definitions:
-                routine = self._program.definitions[use.name].index
-                if not self._call(routine, (site.index, position)) and may_wait:
-                    return False
-        after_uses = site.index, len(site.trial.uses)
-        returned = [self._call(target, after_uses) for target in self._paths.subroutines.get(site.index, ())]
-        return all(returned) or not may_wait
-
-    def _call(self, routine: int, resume: tuple[int, int]) -> bool:
-        self._reach(routine)
-        if routine not in self._returned:
-            self._waiting[routine].append(resume)
-        return routine in self._returned
+def _is_understood(program: Program) -> bool:
+    """In the assembler, a variable may well be used before it is set. A call may have lost its PROC."""
+    for site in program.sites:
+        name = getattr(site.node.target, "name", "") if isinstance(site.node, nodes.Unassigned) else ""
+        if site.kind == "[" or f"PROC{name.rstrip('(')}" in program.definitions:
+            return False
+    return True

@@ -70,11 +70,16 @@ class Paths:
         self._queue: list[tuple[int, Visit]] = []
         self._waiting: defaultdict[int, list[tuple[int, Visit]]] = defaultdict(list)
         self._jumps_anywhere = False
+        self._after_lost_jumps: list[int] = []
+        """A jump that fails must not make what follows it seem dead."""
         self.follow(0, Visit(MAIN, ()))
         for site in self._sites:
-            if site.kind == "DEF" and site.statement.leads:
+            if site.kind == "DEF" and site.statement.leads and site.node.name:
                 self._arrive(site.index, Visit(site.index, ()), is_entry=True)
         self._run()
+        for index in self._after_lost_jumps:  # It grows as they are followed.
+            if not self.is_live(index):
+                self.follow(index, Visit(ANYWHERE, None))
 
     def follow(self, index: int, visit: Visit) -> None:
         self._arrive(index, visit)
@@ -82,6 +87,9 @@ class Paths:
 
     def is_live(self, index: int) -> bool:
         return index >= len(self.visits) or bool(self.visits[index]) or index in self.cases
+
+    def always_fails(self, index: int) -> bool:
+        return index in self.failed and index not in self.succeeded
 
     def kind_of(self, routine: int) -> str:
         """FN, PROC or GOSUB; or "" for the main program."""
@@ -178,7 +186,7 @@ class Paths:
     def _judge(self, site: Site, visit: Visit, succeeds: bool, counter: str | None = None) -> None:
         if succeeds:
             self.succeeded.add(site.index)
-        elif site.index not in self.failed or visit.routine == MAIN:
+        elif site.index not in self.failed or (visit.routine == MAIN) == (site.kind == "RETURN"):
             self.failed[site.index] = visit, counter
 
     def _branches(self, site: Site, visit: Visit) -> Iterator[int]:
@@ -232,8 +240,9 @@ class Paths:
             elif target is not None:
                 yield target
         if site.trial.failure or None in targets:
-            self.closed.update(visit.loops or ())
-        if keyword.endswith(("GOSUB", "PROC")) or site.trial.failure or None in targets:
+            self._lose_track(visit)
+            self._after_lost_jumps.append(site.index + 1)
+        if keyword.endswith(("GOSUB", "PROC")):
             yield site.index + 1
         if site.kind == ON_LIST and site.node.otherwise:
             yield self._program.site_at(site.line, site.node.otherwise)
@@ -267,8 +276,9 @@ class Paths:
             depth = self._depth_of(site, loops, counter)
             if depth is None:
                 self._judge(site, visit._replace(loops=loops), False, counter_of(counter))
-                # It may have been meant for any of them, or for none.
-                yield from (loops[:kept] for kept in range(len(loops) + 1))
+                # It may have been meant for any of them; or, unless only its counter is wrong, for none.
+                is_alike = bool(loops) and opener_of(self._sites[loops[-1]]) == CLOSERS[site.kind]
+                yield from (loops[:kept] for kept in range(len(loops) + (not is_alike)))
                 return
             self.closed.add(loops[depth])
             self.dropped_by.update(dict.fromkeys(loops[depth + 1 :], site.index))

@@ -9,7 +9,7 @@ from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import keyword_assigned_to
 from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.tools.analysis.flow import constant_of, is_exit
-from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw
+from bbcbasic.tools.checking.findings import WARNING, Flaw
 from bbcbasic.tools.checking.mending import sections
 from bbcbasic.tools.checking.program import Program, Site
 from vdu.codes import PARAMETERS
@@ -33,7 +33,7 @@ def pitfalls(program: Program, *, is_whole: bool) -> Iterator[Flaw]:
     if is_whole and not any(site.kind == "DATA" for site in program.sites):
         reads = (site for site in program.sites if site.kind == "READ" and not site.trial.failure)
         for site in islice(reads, 1):
-            yield site.flaw(ERROR, "READ needs a DATA line to read from, and there is none.")
+            yield site.flaw(program.if_unchanged, "READ needs a DATA line to read from, and there is none.")
 
 
 def _short_vdu(program: Program, site: Site) -> Iterator[Flaw]:
@@ -139,7 +139,7 @@ def _opening(site: Site, keyword: str) -> tuple[str, nodes.Expression] | None:
 
 def _files_left_open(program: Program) -> Iterator[Flaw]:
     """A routine that opens a file and writes it, but leaves closing it to nothing that could follow."""
-    parts = [program.sites_in(section) for section in sections(program.lines)]
+    parts = [program.sites_in(section) for section in sections(program.survey)]
     for sites in parts:
         if any(site.kind == "CLOSE" for site in sites) and not any(map(_opens_any, sites)):
             return

@@ -25,7 +25,7 @@ from bbcbasic.syntax.reader import ASSEMBLY, ParsedStatement
 from bbcbasic.tools.analysis.statements import Statement
 from bbcbasic.tools.analysis.survey import Survey
 from bbcbasic.tools.checking.document import Document
-from bbcbasic.tools.checking.findings import Flaw, Severity
+from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw, Severity
 from bbcbasic.tools.checking.mending import mend
 
 _SPARE_MEMORY = 2**17
@@ -78,7 +78,7 @@ class Program:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.survey = Survey(document.lines)
-        lines, self.mends = mend(self.survey.program)
+        lines, self.mends = mend(self.survey)
         if lines != document.lines:
             self.survey = Survey(lines)
         self.lines = self.survey.program
@@ -94,6 +94,11 @@ class Program:
         for site in self.sites:
             if site.kind == "DEF" and site.statement.leads and site.node.name not in ("", "FN", "PROC"):
                 self.definitions.setdefault(site.node.name, site)
+
+    @property
+    def if_unchanged(self) -> Severity:
+        """That of a line or a name that is missing: a program that knows its own address may add to itself."""
+        return WARNING if self.survey.reads_itself else ERROR
 
     def site_at(self, line: int, offset: int = 0) -> int:
         """The index of the first statement from there on, which at the end is the number of statements."""
