@@ -11,10 +11,8 @@ from tempfile import TemporaryDirectory
 
 from bbcbasic.cli.options import Options, Refusal, parse_options
 from bbcbasic.cli.run import Run
-from bbcbasic.frontends.base import FrontEnd
 from bbcbasic.frontends.pipes import patience
 from bbcbasic.frontends.web.frontend import Page, WebFrontEnd
-from bbcbasic.machine.machine import Machine
 
 QUOTA = "32M"
 _NO_PILLOW = "PNG files are not supported in a browser; save the picture as a sprite file"
@@ -91,8 +89,6 @@ class _SavedFiles:
 
 class _PageRun(Run):
     def __init__(self, options: Options, page: Page) -> None:
-        self._page = page
-        super().__init__(options)
-
-    def _choose_front_end(self, machine: Machine) -> FrontEnd:
-        return WebFrontEnd(machine, "", self._page, _SavedFiles().if_changed)
+        super().__init__(
+            options, make_front_end=lambda machine: WebFrontEnd(machine, "", page, _SavedFiles().if_changed)
+        )

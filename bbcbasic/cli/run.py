@@ -68,6 +68,11 @@ class Run:
         if options.show_errors:
             self._interpreter.state.on_error = self._show_raised
 
+    @property
+    def model_name(self) -> str:
+        """The machine that was asked for, or chosen for PROGRAM."""
+        return self._machine.model.name
+
     def to_the_end(self) -> int:
         """Gives the exit status."""
         status = 0

@@ -34,7 +34,7 @@ class Dispatcher:
         self.keywords = Keywords(self.state)
         self.error_address = 0
         self.is_aside = False
-        self._bindings = Bindings(self.state, self.keywords)
+        self.bindings = Bindings(self.state, self.keywords)
         self._cold_tier = ColdBackend(self.state.cells)
         self.tiering = Tiering(self.state, hot_after)
         self._cold: dict[Label, ColdBlock] = {}
@@ -112,7 +112,7 @@ class Dispatcher:
         start = perf_counter()
         if len(self.state.labels.retired) > self._next_sweep and not self.is_aside:
             self._sweep(label)
-        blocks = lower(self._bindings, label)
+        blocks = lower(self.bindings, label)
         code = self._cold_tier.compile(blocks)
         self._machine.overhead += perf_counter() - start
         for block in blocks:

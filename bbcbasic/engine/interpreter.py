@@ -122,7 +122,7 @@ class Interpreter:
         except BasicError as error:
             if error is self.state.trap.error:
                 address, failure = self.dispatcher.error_address, error
-                illustrate(error, self.state, address, self.dispatcher.routines(address))
+                illustrate(error, self.dispatcher.bindings, address, self.dispatcher.routines(address))
             raise
         finally:
             if self.state.probe:

@@ -5,10 +5,9 @@ from collections import deque
 from collections.abc import Iterable
 from itertools import groupby, islice
 
-from bbcbasic.cpu.interface import cpu_of
+from bbcbasic.compiler.lowering.bindings import Bindings
 from bbcbasic.errors import BasicError, Fault, Halt
 from bbcbasic.program.tokens import scans
-from bbcbasic.runtime.state import State
 from bbcbasic.runtime.storage.variables import Variables
 from bbcbasic.runtime.stored_program import Location, StoredProgram
 from bbcbasic.syntax import nodes
@@ -24,6 +23,7 @@ Routines = Iterable[tuple[str, int]]
 _MOST_CALLS = 12
 """At each end of the stack."""
 _MOST_VALUES = 8
+_UNKNOWN_NAMES = Fault.UNKNOWN_VARIABLE.value[0], Fault.UNKNOWN_ARRAY.value[0]
 _TEN_DIGITS = 0xA00
 _CONTROL = re.compile("([\0-\x1f\x7f-\x9f])")
 
@@ -36,21 +36,22 @@ def describe(error: BasicError, program: StoredProgram, address: int) -> None:
             error.message += f' in "{location.library}"'
 
 
-def illustrate(error: BasicError, state: State, address: int, routines: Routines) -> None:
+def illustrate(error: BasicError, bindings: Bindings, address: int, routines: Routines) -> None:
     """Fill in all that stands under the report."""
-    from bbcbasic.syntax.hints import hint_for
+    from bbcbasic.diagnosis.running import hint_for_error
 
+    state = bindings.state
     location = state.program.locate(address)
     if not location:
         return
     error.listing, error.column = location.listed()
     if location.file:
         error.file, error.file_line = location.file.name, location.file.row(location.line.number)
-    find_hint = cpu_of(state.machine).hint if state.assembler.is_open else hint_for
-    if not error.hint and (misreading := find_hint(location.line.text, location.offset, error.number)):
-        error.hint, error.detail = misreading, ""
     if isinstance(error, Halt) or (error.number, error.message) == Fault.ESCAPE.value:
         return
+    error.hint = error.hint or hint_for_error(error, bindings, address)
+    if error.hint and error.number in _UNKNOWN_NAMES:
+        error.detail = ""  # The hint says more of the same name.
     if not (error.detail or error.hint or state.assembler.is_open):
         error.detail = _variables_read(state.variables, location)
     rows = call_rows(state.program, routines)

@@ -106,7 +106,7 @@ def test_deep_mutual_recursion_is_cut_short():
         ("GOTO 99", "There is no line 99."),
         ("n=3:ON n GOTO 10,10", "ON was given 3, but its list goes from 1 to 2."),
         ("a=1:b%=0:z=5:IF z THEN z=a/b%:PRINT q", "Here a = 1, b% = 0."),
-        ('a$="say ""hi"""+CHR$27:PRINT LEN a$/0', 'Here a$ = "say ""hi"""+CHR$(27).'),
+        ('a$="say ""hi"""+CHR$27:z=0:PRINT LEN a$/z', 'Here a$ = "say ""hi"""+CHR$(27), z = 0.'),
         ("PRINT 1/0", ""),
     ],
 )

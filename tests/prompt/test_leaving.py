@@ -35,9 +35,10 @@ def sit(monkeypatch, tmp_path, capfd):
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state")
 
     def sit(*steps, words=()):
-        monkeypatch.setattr(Run, "_choose_front_end", lambda run, _: Screen(run._machine, steps))
         try:
-            Run(parse_options(["--headless", *words])).to_the_end()
+            Run(
+                parse_options(["--headless", *words]), make_front_end=lambda machine: Screen(machine, steps)
+            ).to_the_end()
         except BaseException as leaving:
             if leaving not in steps:
                 raise

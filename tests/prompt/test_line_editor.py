@@ -125,6 +125,7 @@ def test_edit_alone_takes_the_line_that_failed():
         "Mistake at line 30",
         "   30 oops",
         "      ^",
+        "oops is not a keyword, and has no = after it to make an assignment.",
         ">EDIT",
         ">30 oops",
         ">",
@@ -170,7 +171,8 @@ def test_ctrl_l_makes_any_screen_readable():
 def test_the_echo_of_a_long_line_keeps_its_number():
     for place in range(0, 60, 7):
         text = ":" * place + "oops" + ":" * (60 - place)
-        *_, echo, mark, _ = screen(f"1380{text}\r", "MODE 9:RUN\r")
+        rows = screen(f"1380{text}\r", "MODE 9:RUN\r")
+        echo, mark = rows[rows.index("Mistake at line 1380") + 1 :][:2]
         assert echo.startswith("1380")
         assert echo[len(mark) - 1 :].startswith("oo")
         assert len(echo) < 40

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from bbcbasic.program.loading.characters import encoding_of, plainly
-from bbcbasic.program.loading.forms import _read_tokenised
+from bbcbasic.program.loading.forms import read_tokenised
 from bbcbasic.program.loading.rows import Row, Unloadable, split_rows
 from bbcbasic.program.loading.text_form import Listing, read_listing
 from bbcbasic.program.tokens.image import Line, split_image
@@ -37,7 +37,7 @@ class Document:
         self._listing: Listing | None = None
         self.positions = cache(self._positions)
         try:
-            if tokenised := _read_tokenised(data):
+            if tokenised := read_tokenised(data):
                 self.lines = split_image(tokenised.image)
             else:
                 self.texts = split_rows(data)
