@@ -173,5 +173,5 @@ def _translate(pixels: Pixels, source: PixelFormat, target: PixelFormat, table: 
         deep = target if isinstance(target, DeepFormat) else HIGH_COLOUR
         pixels = deep.join(*source.split(pixels.astype(np.uint32)))
     if table is not None:
-        pixels = (table & np.uint32(target.all_bits)).take(pixels)
+        pixels = (table & np.uint32(target.all_bits)).take(pixels.astype(np.intp))
     return pixels.astype(target.dtype, copy=False)

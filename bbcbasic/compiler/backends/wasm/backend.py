@@ -16,7 +16,7 @@ from bbcbasic.runtime.state import State
 from bbcbasic.runtime.storage.cells import ENTRY_POINTS, FUEL
 
 if sys.platform == "emscripten":
-    from bbcbasic.compiler.backends.wasm.browser import Engine
+    from bbcbasic.compiler.backends.wasm.browser import BrowserEngine as Engine
 else:
     from bbcbasic.compiler.backends.wasm.wasmtime import Engine
 

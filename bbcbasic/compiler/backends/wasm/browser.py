@@ -34,7 +34,7 @@ class _MethodDefinition(Structure):
     _fields_ = (("name", c_char_p), ("function", c_void_p), ("flags", c_int), ("doc", c_char_p))
 
 
-class Engine:
+class BrowserEngine:
     """As `wasmtime.Engine`, but the browser frees the code when nothing refers to it."""
 
     is_running = False
