@@ -52,7 +52,9 @@ def make_ink(action: int, colour: Colour, other: Colour, mode: Mode) -> Ink:
     all_bits = mode.format.all_bits
     keep, flip = keep_and_flip(action, colour, all_bits)
     if action & _SKIP_OTHER_COLOUR:
-        skipped: Any = (colour == other) * all_bits
+        same = colour == other
+        # In a browser, numpy's own choice of integer has only 32 bits.
+        skipped: Any = same * (all_bits if isinstance(same, bool) else np.int64(all_bits))
         keep, flip = keep | skipped, flip & ~skipped
     if isinstance(keep, int) and isinstance(flip, int) and (not keep or mode.format.bits <= 8):
         return _plain_ink(keep, flip, mode.format)

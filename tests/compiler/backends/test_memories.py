@@ -19,7 +19,7 @@ SAMPLE = dict(list(load_cases("conformance/**/*.toml").items())[::80])
 
 
 def access(opcode, address, offset, is_constant):
-    """Gives what a memory with the buffer in its middle then holds, or None after a trap that left it alone."""
+    """Gives the memory that has the buffer in its middle, or None after a trap that left it alone."""
     heap, buffer, parameter = bytearray(SIZE + 2 * MARGIN), bytearray(SIZE), Local(w.I64)
     memories = Memories([Area(buffer, 0, MARGIN)], [len(heap)])
     place = address if is_constant else [w.LOCAL_GET, parameter, w.I32_WRAP_I64]
