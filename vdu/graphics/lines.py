@@ -86,7 +86,7 @@ def draw_line(canvas: Canvas, ink: Ink | None, start: Point, end: Point, style: 
 
     offsets = np.arange(offset, offset + count * stride, stride)
     if shorter:
-        offsets += np.arange(error, error + count * shorter, shorter, np.int64) // longer * sidestep
+        offsets += np.arange(error, error + count * shorter, shorter, dtype=np.int64) // longer * sidestep
     ink.points(raster, offsets if shown is None else offsets[shown])
 
 

@@ -95,7 +95,7 @@ def _noise(channel: Channel, pitches: NDArray[np.int_], first_channel_hertz: Wav
 
 
 def _white(shifts: Wave) -> Wave:
-    return _random_bits()[shifts.astype(np.int64) & 0x7FFF]
+    return np.take(_random_bits(), (shifts % 0x8000).astype(np.intp))
 
 
 @cache
