@@ -120,8 +120,13 @@ class Explainer:
         hint = _CURE_OF.get((error.number, error.message), f"{error.message}.")
         if at is None:
             return self._about(failure.within, hint)
+        word = self._word(at)
+        if failure.is_one_of(Fault.BAD_DIM) and word[:1].isupper():
+            word = word.rstrip("(")
+            return keyword_starting_name(self._text, at) or Advice(
+                not_a_name(word, word), at, at + 1, word=word
+            )
         if failure.is_one_of(Fault.MISSING_BRACKET) and self._line[at] not in SEPARATORS:
-            word = self._word(at)
             is_comma = word == ","
             hint = "Only one value goes in these brackets." if is_comma else f"A ) is missing before {word}."
         return Advice(hint, at, self._word_end(at))

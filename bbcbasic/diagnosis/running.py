@@ -1,7 +1,5 @@
 """The hint for an error that has happened, from the rules that the checker has."""
 
-from typing import Any
-
 from bbcbasic.compiler.lowering.bindings import Bindings
 from bbcbasic.cpu.interface import cpu_of
 from bbcbasic.diagnosis.explaining import Explainer
@@ -11,10 +9,12 @@ from bbcbasic.errors import BasicError, Fault
 from bbcbasic.program.tokens import scans
 from bbcbasic.runtime.state import State
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.hints import advice_for
-from bbcbasic.syntax.reader import ParsedStatement, read_statement
+from bbcbasic.syntax.hints import MISREADINGS, advice_for
+from bbcbasic.syntax.reader import statement_at
 
 _UNKNOWN = Fault.UNKNOWN_VARIABLE, Fault.UNKNOWN_ARRAY, Fault.NO_SUCH_ROUTINE, Fault.MISTAKE
+_WORTH_EXPLAINING = MISREADINGS | {Fault.NUMBER_NEEDED.value[0], Fault.ARGUMENTS.value[0]}
+"""Of the others, the report and the values say all."""
 
 
 def hint_for_error(error: BasicError, bindings: Bindings, address: int) -> str:
@@ -25,7 +25,7 @@ def hint_for_error(error: BasicError, bindings: Bindings, address: int) -> str:
     text, offset = location.line.text, location.offset
     if state.assembler.is_open:
         return cpu_of(state.machine).hint(text, offset, error.number)
-    if found := _statement_at(text, offset):
+    if found := statement_at(text, offset):
         start, statement = found
         uses, failure, _ = try_statement(bindings, statement)
         unknown = next((use for use in uses if _is_unknown(use, state)), None)
@@ -33,25 +33,11 @@ def hint_for_error(error: BasicError, bindings: Bindings, address: int) -> str:
         if unknown and not is_misread and any(fault.value[0] == error.number for fault in _UNKNOWN):
             advice = Speller(_names(state)).advise(unknown.name, text, unknown.at)
             return advice.hint if advice else ""
-        if failure and failure.error.number == error.number:
+        if failure and failure.error.number == error.number and error.number in _WORTH_EXPLAINING:
             hint = Explainer(text, statement, start, state.program).explain(failure).hint
             return "" if hint == f"{failure.error.message}." else hint
     advice = advice_for(text, offset, error.number)
     return advice.hint if advice else ""
-
-
-def _statement_at(text: bytes, offset: int) -> tuple[int, ParsedStatement[Any]] | None:
-    """The last that starts at the offset or before it, with its start."""
-    line, at, found = text + b"\r", 0, None
-    while at <= offset and line[at] != scans.CR:
-        if line[at] in b" :":
-            at += 1
-            continue
-        found = at, read_statement(line, at)
-        if found[1].fault:
-            break
-        at = max(found[1].end, at + 1)
-    return found
 
 
 def _is_unknown(use: Use, state: State) -> bool:

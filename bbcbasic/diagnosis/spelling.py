@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from bbcbasic.errors import Fault
 from bbcbasic.syntax.dialects import foreign_function
 from bbcbasic.syntax.hints import Advice, advice_for, keyword_starting_name
 
-_UNKNOWN_ARRAY, _UNKNOWN_VARIABLE = 14, 26
 _MOST_SEARCHES = 50
 """Each looks through every name, so a program with thousands of unknown ones would take too long."""
 
@@ -28,6 +28,13 @@ def _kind(name: str) -> tuple[str, str]:
     return name[:2] * is_routine(name), name[len(name.rstrip("%$(")) :]
 
 
+def _may_mean(name: str, other: str) -> bool:
+    """A variable may have lost its FN or its subscript."""
+    if is_routine(name) or is_routine(other):
+        return is_routine(other) and (is_routine(name) or other == f"FN{name.rstrip('(')}") and other != name
+    return other != name and (other.endswith("(") or not name.endswith("("))
+
+
 class Speller:
     """Knows the variables that a program sets, and the routines that it defines."""
 
@@ -46,27 +53,23 @@ class Speller:
             self._searches += 1
             stems = get_close_matches(stems[0], self._by_stem, 5, self._likeness)
             stems = [stem for stem in stems if len(stem) > 4 or stem[0] == _stem(name)[0]]
-        known = [each for stem in stems for each in self._by_stem.get(stem, ()) if each != name]
-        # A call's brackets make it look like an array, or it may have none.
-        known = [each for each in known if is_routine(each) == is_routine(name) or _stem(each) == _stem(name)]
+        known = [each for stem in stems for each in self._by_stem.get(stem, ()) if _may_mean(name, each)]
         return min(known, key=lambda each: _kind(each) != _kind(name), default=None)
 
     def advise(self, name: str, text: bytes, at: int) -> Advice | None:
         """What explains the unknown name at `at` in a tokenised line, if anything does."""
-        end = at + name_length(name)
-        if is_routine(name):
-            misread = None
-        elif hint := foreign_function(name):
-            return Advice(hint, at, end, word=name)
-        else:
-            misread = advice_for(text, at, _UNKNOWN_ARRAY if name.endswith("(") else _UNKNOWN_VARIABLE)
-        if misread:
+        is_variable = not is_routine(name)
+        if is_variable and (misread := advice_for(text, at, _error_for(name).value[0])):
             return misread
         if meant := self.nearest(name):
-            return Advice(
-                f"{lacking(name)} Did you mean {shown(meant)}?{_why(name, meant)}", at, end, word=name
-            )
-        return None if is_routine(name) else keyword_starting_name(text, at)
+            hint = f"{lacking(name)} Did you mean {shown(meant)}?{_why(name, meant)}"
+        elif not (hint := foreign_function(name)):
+            return keyword_starting_name(text, at) if is_variable else None
+        return Advice(hint, at, at + name_length(name), word=name)
+
+
+def _error_for(variable: str) -> Fault:
+    return Fault.UNKNOWN_ARRAY if variable.endswith("(") else Fault.UNKNOWN_VARIABLE
 
 
 def name_length(name: str) -> int:

@@ -7,11 +7,10 @@ from itertools import groupby, islice
 
 from bbcbasic.compiler.lowering.bindings import Bindings
 from bbcbasic.errors import BasicError, Fault, Halt
-from bbcbasic.program.tokens import scans
 from bbcbasic.runtime.storage.variables import Variables
 from bbcbasic.runtime.stored_program import Location, StoredProgram
 from bbcbasic.syntax import nodes
-from bbcbasic.syntax.reader import read_statement
+from bbcbasic.syntax.reader import statement_at
 from bbcbasic.values.dynamic import Value
 from bbcbasic.values.numerals import format_number
 
@@ -88,16 +87,8 @@ def show_value(value: Value) -> str:
 
 def _variables_read(variables: Variables, location: Location) -> str:
     """The values that the failing statement was working with."""
-    text, at = location.line.text + b"\r", 0
-    while True:
-        while text[at] in b" :":
-            at += 1
-        if text[at] == scans.CR:
-            return ""
-        node, end, *_ = read_statement(text, at)
-        if end > location.offset or end == at:
-            break
-        at = end
+    found = statement_at(location.line.text, location.offset)
+    node = found and found[1].node
     is_set = (
         isinstance(node, nodes.Assignment) and node.operator == "=" and isinstance(node.target, nodes.Name)
     )

@@ -69,7 +69,7 @@ _STATEMENTS = (
     (r"=<(?!<)|=>|><", "The comparisons are written <=, >= and <>.", ""),
     (r"&&|\|\|", "Write AND for &&, and OR for ||.", ""),
     (r"(?<=[\w%)])(?:\+\+|--)$", "BASIC V has no ++ or --: write +=1 or -=1.", ""),
-    (r"(?<=[\w%)]) *\*\*", "A power is written with ^.", ""),
+    (r"(?<=[\w%)]) *\*\* *[-\w(]", "A power is written with ^.", ""),
     (r"(?<=[\w%)] )% ", "A remainder is written with MOD.", ""),
     (r"(?<=[\w%)]) *\\ *[\w(]", "Whole-number division is written with DIV.", ""),
     (rf"{_NAME}[%$]?\[", "A subscript goes in round brackets.", ""),

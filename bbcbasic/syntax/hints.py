@@ -76,13 +76,8 @@ class _Statement(NamedTuple):
         return Advice(hint, self.start + start, self.start + end, meant)
 
 
-def hint_for(text: bytes, offset: int, error_number: int) -> str:
-    """Advice for an error at `offset` in a tokenised line, or "" if nothing there stands out."""
-    advice = advice_for(text, offset, error_number)
-    return advice.hint if advice else ""
-
-
 def advice_for(text: bytes, offset: int, error_number: int) -> Advice | None:
+    """For an error at `offset` in a tokenised line, if anything there stands out."""
     if error_number not in MISREADINGS:
         return None
     statement = _statement_round(text, offset)

@@ -62,6 +62,20 @@ def read_statement(text: Text, at: int) -> ParsedStatement[nodes.Statement]:
     return ParsedStatement(node, end, tokens, kind, following, fault)
 
 
+def statement_at(line: bytes, offset: int) -> tuple[int, ParsedStatement[nodes.Statement]] | None:
+    """The last statement of a line's text that starts at `offset` or before it, after its start."""
+    text, at, found = line + b"\r", 0, None
+    while at <= offset and text[at] != CR:
+        if text[at] in b" :":
+            at += 1
+            continue
+        found = at, (statement := read_statement(text, at))
+        if statement.fault:
+            break
+        at = max(statement.end, at + 1)
+    return found
+
+
 _Head = Parsed[nodes.Statement]
 _Whole = ParsedStatement[nodes.Statement]
 

@@ -16,6 +16,7 @@ from bbcbasic.frontends.streams import STDOUT, say
 # Each command's module has `add_options(parser, command)`, and `obey(options)`, which gives the exit status.
 _COMMANDS = {
     "check": ("checking.command", "find the mistakes in programs, without running them"),
+    "lsp": ("editor.command", "serve the checker, HELP and completion to an editor"),
     "list": ("commands", "show a program as LIST does"),
     "tokenise": ("commands", "write a program as SAVE does (give -o)"),
     "size": ("commands", "count the bytes in each line and in all, and the room left in each line"),

@@ -46,6 +46,8 @@ def hint(statement):
         ("IF a==1 PRINT", "compares"),
         ("FOR i%%=1 TO 2", "%%"),
         ("WEND", "ENDWHILE"),
+        ("printer", "printer is not a keyword"),
+        ("process", "process is not a keyword"),
     ],
 )
 def test_known_causes_are_named(statement, advice):
@@ -55,15 +57,12 @@ def test_known_causes_are_named(statement, advice):
 @pytest.mark.parametrize(
     "statement",
     [
-        "rubbish",
         "pi=3:x=pi/0",
         "pi=3:x=pi+nosuch",
         "PRINT line",
         "PRINT xPOS",
         "PRINT HANDY",
         "x=line(1)",
-        "printer",
-        "process",
         "total+=1",
         "count+=1",
         "PRINT count+line+nosuch",
@@ -75,6 +74,7 @@ def test_known_causes_are_named(statement, advice):
         "x=1.E3+a^b+&FF+nosuch",
         "a()=b().c()",
         "x=grid(1)",
+        "x=1/0",
     ],
 )
 def test_ordinary_errors_get_no_hint(statement):

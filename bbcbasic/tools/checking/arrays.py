@@ -61,7 +61,7 @@ def _misfit(
     made = f"The DIM on {program.line_name(dim)} gives {element.name})"
     if (rank := len(bounds.subscripts)) != len(element.subscripts):
         hint = f"{made} {rank} subscript{'s' * (rank > 1)}, not {len(element.subscripts)}."
-        yield Flaw(site.line, ERROR, Advice(hint, *span))
+        yield Flaw(site.line, ERROR, Advice(hint, *span, word=hint))
         return
     for subscript, bound in zip(element.subscripts, map(constant_of, bounds.subscripts), strict=True):
         counter, value = counter_of(subscript), constant_of(subscript)

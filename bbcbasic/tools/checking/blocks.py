@@ -1,9 +1,10 @@
 """Block IF and CASE: where the machine's scans would lead, and which have no start or no end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from bbcbasic.program.tokens.keywords import BLOCK_ELSE, TOKEN
 from bbcbasic.syntax.hints import Advice
+from bbcbasic.syntax.reader import BLOCK_IF
 from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw, Severity
 from bbcbasic.tools.checking.mending import sections
 from bbcbasic.tools.checking.program import Program
@@ -48,7 +49,8 @@ class Blocks:
         self.ifs = BlockScan(texts, _THEN, (BLOCK_ELSE,), _ENDIF)
         self.cases = BlockScan(texts, _OF, _CLAUSES, _ENDCASE)
 
-    def flaws(self) -> Iterator[Flaw]:
+    def flaws(self, is_run: Callable[[int], object]) -> Iterator[Flaw]:
+        """`is_run` tells whether control can come to a statement."""
         program = self._program
         for section in sections(program.survey):
             sites = program.sites_in(section)
@@ -61,12 +63,13 @@ class Blocks:
                 )
             unsure = {site.kind for site in misplaced} | {site.kind for site in sites if site.trial.failure}
             if "ENDIF" not in unsure:
-                yield from self._unmatched(section, self.ifs, "IF")
+                yield from self._unmatched(section, self.ifs, is_run)
             if unsure.isdisjoint(("ENDCASE", "CASE")):
-                yield from self._unmatched(section, self.cases, "CASE")
+                yield from self._unmatched(section, self.cases, is_run)
 
-    def _unmatched(self, section: range, scan: BlockScan, word: str) -> Iterator[Flaw]:
+    def _unmatched(self, section: range, scan: BlockScan, is_run: Callable[[int], object]) -> Iterator[Flaw]:
         """Where an end is missing, the indentation tells whose it is."""
+        word = "IF" if scan is self.ifs else "CASE"
         missing = sum(scan.opens[line] - scan.closes[line] for line in section)
         opened: list[int] = []
         unclosed: list[int] = []
@@ -83,7 +86,7 @@ class Blocks:
                     opened.pop()
             if scan.opens[line]:
                 opened.append(line)
-        severity = ERROR if any(self._fails(line, scan) for line in section if scan.opens[line]) else WARNING
+        severity = ERROR if any(self._fails(line, scan, is_run) for line in section) else WARNING
         chained = [line for line in section if scan.opens[line] and scan.is_part[line] and word == "IF"]
         if chained and missing > 0:
             hint = "ELSE IF starts another block, which needs an ENDIF of its own."
@@ -92,11 +95,16 @@ class Blocks:
         for line in opened + unclosed:
             yield self._at(line, severity, f"This {word} has no END{word}: add one where its block ends.")
 
-    def _fails(self, line: int, scan: BlockScan) -> bool:
-        """A block that is always entered, and has no ELSE, is never scanned."""
-        last = self._program.sites[self._program.site_at(line + 1) - 1]
-        is_entered = scan is self.ifs and last.constant and scan.part_after[line] is None
-        return scan.end_after[line] is None and last.line == line and last.kind != "REM" and not is_entered
+    def _fails(self, line: int, scan: BlockScan, is_run: Callable[[int], object]) -> bool:
+        """Whether a scan that finds nothing starts on the line: where a block is skipped, or a part ends."""
+        first, last = self._program.site_at(line), self._program.site_at(line + 1) - 1
+        if scan.is_part[line] and scan.own_end[line] is None and is_run(first):
+            return True
+        if not scan.opens[line] or scan.end_after[line] is not None or last < first:
+            return False
+        opener = self._program.sites[last]
+        is_skipped = opener.kind == BLOCK_IF and not opener.constant and scan.part_after[line] is None
+        return is_skipped or opener.kind == "CASE"
 
     def _is_outdented(self, line: int, outer: int, inner: int) -> bool:
         return self._indent(line) <= self._indent(outer) < self._indent(inner)

@@ -55,7 +55,7 @@ def check_file(
     if not is_part:
         _follow_main_after_definitions(program, paths)
     is_whole = has_all and not is_part
-    flaws += blocks.flaws()
+    flaws += blocks.flaws(paths.visits.__getitem__)
     flaws += ControlCheck(program, paths).flaws(is_library=is_part)
     flaws += NameCheck(program, libraries, is_whole=is_whole).flaws(paths)
     flaws += pitfalls(program, is_whole=is_whole)
@@ -93,6 +93,7 @@ def _type_of(site: Site) -> Type:
 
 def _failures(program: Program, bindings: Bindings) -> Iterator[Flaw]:
     """What is left unread on a line that was mended may be the mend's doing."""
+    traps_errors = any(site.kind in ("ON ERROR", "ON ERROR LOCAL") for site in program.sites)
     mended = {flaw.line for flaw in program.mends}
     for site in program.sites:
         failure = site.trial.failure
@@ -105,7 +106,18 @@ def _failures(program: Program, bindings: Bindings) -> Iterator[Flaw]:
             advice = advice._replace(word=advice.hint)
             yield Flaw(site.line, ERROR if is_sure else WARNING, advice)
         elif failure and not (site.is_misread and site.line in mended):
-            yield Flaw(site.line, ERROR, program.explain(bindings, site))
+            is_meant = traps_errors and _is_provoked(program, site)
+            yield Flaw(site.line, WARNING if is_meant else ERROR, program.explain(bindings, site))
+
+
+def _is_provoked(program: Program, site: Site) -> bool:
+    """`IF x>9 PANIC`, `IF x>9 ERROR` and `IF x>9 x=0/0` are old ways to raise an error on purpose."""
+    before = program.sites[site.index - 1]
+    if site.statement.leads or before.line != site.line or before.kind not in ("IF", "ELSE", "OTHERWISE"):
+        return False
+    words = [token.value for token in site.parsed.tokens]
+    is_word = isinstance(site.node, nodes.Unassigned) and site.statement.text.strip().isalpha()
+    return is_word or words == ["ERROR"] or words[-2:] == ["/", "0"]
 
 
 def _weighed(program: Program, paths: Paths, flaws: Iterable[Flaw]) -> Iterator[Flaw]:

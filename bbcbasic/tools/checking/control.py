@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bbcbasic.compiler.ir.blocks import Constant
 from bbcbasic.diagnosis.trial import Verb
 from bbcbasic.syntax.hints import Advice
-from bbcbasic.syntax.reader import JUMP, ON_LIST
+from bbcbasic.syntax.reader import JUMP, ON_LIST, STAR
 from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw
 from bbcbasic.tools.checking.paths import (
     ANYWHERE,
@@ -22,6 +22,7 @@ from bbcbasic.tools.checking.program import Program, Site
 
 _CLOSER_OF = {opener: closer for closer, opener in CLOSERS.items()}
 _ENDINGS = {"PROC": "ENDPROC", "FN": "= and its result", "GOSUB": "RETURN"}
+_MAY_NOT_RETURN = ("CALL", "OSCLI", STAR)
 NO_CODE = ("REM", "DATA")
 
 
@@ -116,14 +117,14 @@ class ControlCheck:
     def _run_into_subroutine(self, site: Site) -> Iterator[Flaw]:
         paths = self._paths
         for start in sorted(visit.routine for visit in paths.visits[site.index] if visit.routine > 0):
-            before = start - 1
-            while before and self._sites[before].kind in NO_CODE:
-                before -= 1
-            runs_on = before + 1 in paths.successors[before] and self._sites[before].kind not in (
-                "GOTO",
-                JUMP,
-            )
-            if runs_on and {visit.routine for visit in paths.visits[before]} == {MAIN}:
+            above = self._code_above(start)
+            if (
+                above is None
+                or above.kind in ("GOTO", JUMP)
+                or above.index + 1 not in paths.successors[above.index]
+            ):
+                continue
+            if {visit.routine for visit in paths.visits[above.index]} == {MAIN}:
                 hint = "The main program runs on into this subroutine, and its RETURN. Put END above it."
                 flaw = self._sites[start].flaw(WARNING, hint)
                 yield flaw._replace(advice=flaw.advice._replace(word=f"subroutine {start}"))
@@ -154,16 +155,23 @@ class ControlCheck:
         paths = self._paths
         kind = paths.kind_of(routine)
         ends = [self._sites[index].kind for index in paths.exits.get(definition.index, ())]
-        fails = bool(ends) and all(RETURNS[end] != kind for end in ends)
+        above = self._code_above(definition.index)
+        may_leave = above is not None and above.kind in _MAY_NOT_RETURN
+        fails = bool(ends) and all(RETURNS[end] != kind for end in ends) and not may_leave
         name = "The main program" if routine == MAIN else self._routine_name(routine)
         if routine != MAIN:
             cure = self._cure(routine)
-        elif all(site.kind in (*NO_CODE, "DEF") for site in self._sites[: definition.index]):
+        elif above is None:
             cure = "Move the routines below the main program, and put END between."
         else:
             cure = "Put END above this line."
         return definition.flaw(
             ERROR if fails else WARNING, f"{name} runs on into {definition.node.name}. {cure}"
+        )
+
+    def _code_above(self, index: int) -> Site | None:
+        return next(
+            (self._sites[at] for at in reversed(range(index)) if self._sites[at].kind not in NO_CODE), None
         )
 
     def _cure(self, routine: int) -> str:
@@ -172,25 +180,30 @@ class ControlCheck:
     # Line numbers
 
     def _missing_lines(self) -> Iterator[Flaw]:
-        index_of = self._program.survey.index_of
-        numbers = sorted(index_of)
+        program = self._program
+        document, index_of = program.document, program.survey.index_of
+        given = sorted(
+            number for number in map(document.written_number, index_of.values()) if number is not None
+        )
         for site in self._sites:
-            if site.kind not in ("GOTO", "GOSUB", "RESTORE", JUMP, ON_LIST):
-                continue
-            for number in dict.fromkeys(
-                each.value for each in site.trial.values if isinstance(each, Constant)
-            ):
+            jumps = site.trial.values if site.kind in ("GOTO", "GOSUB", "RESTORE", JUMP, ON_LIST) else ()
+            for number in dict.fromkeys(value.value for value in jumps if isinstance(value, Constant)):
                 if number not in index_of:
-                    place = bisect(numbers, number)
-                    near = min(numbers[max(place - 1, 0) : place + 1], key=lambda each: abs(each - number))
-                    written = self._program.document.written_number(index_of[near])
-                    cure = (
-                        "Number the line that is meant." if written is None else f"The nearest is {written}."
+                    flaw = site.flaw(
+                        program.if_unchanged, f"There is no line {number}. {_nearest(number, given)}"
                     )
-                    flaw = site.flaw(self._program.if_unchanged, f"There is no line {number}. {cure}")
-                    token = next((token for token in site.parsed.tokens if token.value == number), None)
-                    yield (
-                        flaw._replace(advice=Advice(flaw.advice.hint, token.start, token.end))
-                        if token
-                        else flaw
-                    )
+                elif (number, program.lines[site.line].number) in document.unmatched:
+                    reached = document.name_of(index_of[number])
+                    flaw = site.flaw(WARNING, f"No line is numbered {number}, so this reaches {reached}.")
+                else:
+                    continue
+                token = next((token for token in site.parsed.tokens if token.value == number), None)
+                yield (
+                    flaw._replace(advice=Advice(flaw.advice.hint, token.start, token.end)) if token else flaw
+                )
+
+
+def _nearest(number: int, numbers: list[int]) -> str:
+    place = bisect(numbers, number)
+    near = min(numbers[max(place - 1, 0) : place + 1], key=lambda each: abs(each - number), default=None)
+    return "Number the line that is meant." if near is None else f"The nearest is {near}."

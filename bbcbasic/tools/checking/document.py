@@ -1,7 +1,6 @@
 """A file as the checker sees it: tokenised lines, and the way back from them to its rows and columns."""
 
 import re
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 
@@ -9,10 +8,9 @@ from bbcbasic.program.loading.characters import encoding_of, plainly
 from bbcbasic.program.loading.forms import read_tokenised
 from bbcbasic.program.loading.rows import Row, Unloadable, split_rows
 from bbcbasic.program.loading.text_form import Listing, read_listing
+from bbcbasic.program.tokens.aligning import typed_offsets
 from bbcbasic.program.tokens.image import Line, split_image
-from bbcbasic.program.tokens.keywords import SPELLING
 from bbcbasic.program.tokens.listing import expand_tokens
-from bbcbasic.program.tokens.pieces import pieces
 from bbcbasic.program.tokens.tokeniser import split_line_number
 from bbcbasic.tools.checking.findings import ERROR, WARNING, Finding, Severity
 
@@ -30,7 +28,8 @@ class Document:
     def __init__(self, data: bytes, *, crunched: bool = False, lowercase: bool = False) -> None:
         self.lines: list[Line] = []
         self.findings: list[Finding] = []
-        self.notes: list[str] = []
+        self.unmatched: set[tuple[int, int]] = set()
+        """Where only some lines are numbered: each jump to a number not given, and the line that holds it."""
         self.texts: list[str] = []
         """A text file's rows."""
         self.patched: set[int] = set()
@@ -61,7 +60,9 @@ class Document:
                 texts[row - 1] = "" if is_again else _NOT_LATIN_1.sub("_", texts[row - 1])[:_SURE_TO_FIT]
                 data = "\n".join(texts).encode(encoding, "surrogateescape")
             else:
-                self.lines, self.notes = self._listing.lines, self._listing.notes
+                self.lines = self._listing.lines
+                if any(source.row.number is not None for source in self._listing.sources):
+                    self.unmatched = set(self._listing.renumbering or ())
                 self._find_replaced_lines(self._listing)
                 return
         self._report(max(self.patched), ERROR, "too many lines will not load, so the rest were not checked")
@@ -85,10 +86,6 @@ class Document:
 
     # From the lines to the file
 
-    @property
-    def is_text(self) -> bool:
-        return self._listing is not None
-
     def row_of(self, index: int) -> int:
         return self._listing.sources[index].row.place if self._listing else self.lines[index].number
 
@@ -106,12 +103,12 @@ class Document:
         number, text = self.lines[index]
         if self._listing is None:
             return [
-                (number, column + 1) for column in _offsets(text, expand_tokens(text).encode("latin-1"), 0)
+                (number, column + 1) for column in typed_offsets(text, expand_tokens(text).encode("latin-1"))
             ]
         row, tokens = self._listing.sources[index]
         in_file = self._positions_in_file(row)
         start = len(row.text) - len(split_line_number(row.text)[1])
-        return [in_file[min(offset, len(row.text))] for offset in _offsets(tokens, row.text, start)]
+        return [in_file[min(offset, len(row.text))] for offset in typed_offsets(tokens, row.text, start)]
 
     def _positions_in_file(self, row: Row) -> list[Position]:
         """The loader may have joined rows, and changed or dropped characters."""
@@ -128,26 +125,3 @@ class Document:
             for _, start, end, first, last in matcher.get_opcodes()
             for step in range(end - start)
         ] + cells[-1:]
-
-
-def _offsets(tokens: bytes, typed: bytes, at: int) -> Iterator[int]:
-    """Where each byte of `tokens`, and their end, is in the text that was typed, which starts at `at`."""
-    for kind, piece in pieces(tokens):
-        if typed.startswith(piece, at) or not (
-            kind == "reference" or (kind == "token" and piece in SPELLING)
-        ):
-            yield from range(at, at + len(piece))
-            at += len(piece)
-        else:
-            yield from [at] * len(piece)
-            at += _typed_length(piece, typed[at : at + 12].upper())
-    yield at
-
-
-def _typed_length(token: bytes, typed: bytes) -> int:
-    if token not in SPELLING:
-        return len(typed) - len(typed.lstrip(b"0123456789"))
-    for word in SPELLING[token].encode(), b"COLOR":
-        if typed.startswith(word):
-            return len(word)
-    return typed.find(b".") + 1 or 1

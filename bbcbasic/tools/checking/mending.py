@@ -12,7 +12,7 @@ from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import MISTAKE, Advice, advice_for
 from bbcbasic.syntax.nodes import nodes_in
-from bbcbasic.syntax.reader import BLOCK_IF
+from bbcbasic.syntax.reader import BLOCK_IF, JUMP, ON_LIST
 from bbcbasic.tools.analysis.flow import always_leaves
 from bbcbasic.tools.analysis.statements import BROKEN, SourceLine, Statement, read_program
 from bbcbasic.tools.analysis.survey import Survey
@@ -51,7 +51,10 @@ def _first_mend(line: SourceLine) -> Advice | None:
     for statement in () if line.starts_in_assembler else line.statements:
         if statement.kind == "[":
             break
-        advice = advice_for(line.text, statement.start, MISTAKE) if statement.kind == BROKEN else None
+        is_read = statement.parsed and statement.parsed.kind not in (JUMP, ON_LIST)  # to its end
+        advice = (
+            advice_for(line.text, statement.start, MISTAKE) if statement.kind == BROKEN and is_read else None
+        )
         if advice and advice.meant:
             return advice
     return None

@@ -60,7 +60,7 @@ def _may_be_finished(program: Program, site: Site, code: int) -> bool:
                 return constant_of(first) != code
             case nodes.Print((first, *_)):
                 return not isinstance(first, nodes.Literal)
-            case nodes.Call() | nodes.Sys() | nodes.Command("GOSUB"):
+            case nodes.Call() | nodes.For() | nodes.Sys() | nodes.Command("GOSUB"):
                 return True
     return False
 

@@ -97,7 +97,7 @@ class Program:
 
     @property
     def if_unchanged(self) -> Severity:
-        """That of a line or a name that is missing: a program that knows its own address may add to itself."""
+        """That of a missing line or name: a program that knows its own address may add to itself."""
         return WARNING if self.survey.reads_itself else ERROR
 
     def site_at(self, line: int, offset: int = 0) -> int:
