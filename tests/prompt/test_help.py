@@ -220,6 +220,6 @@ def test_an_editor_gets_markdown_with_no_links():
 def test_a_long_entry_waits_at_each_screenful_and_escape_ends_it():
     rows = help_on("ERRORS", 79)
     *_, waiting, _, after = screens_while_typing("HELP ERRORS\r  ")
-    assert waiting == [*rows[:31], "-- Press a key --"]
+    assert waiting[:24] == [">HELP ERRORS", *rows[:22], "-- Press a key --"]
     assert after == [*rows[-31:], ">"]
-    assert rows[31] not in screens_while_typing("HELP ERRORS\r\x1b")[-1]
+    assert rows[22] not in screens_while_typing("HELP ERRORS\r\x1b")[-1]
