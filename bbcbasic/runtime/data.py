@@ -4,13 +4,13 @@ import re
 from itertools import islice
 
 from bbcbasic.errors import Fault
-from bbcbasic.program.tokens import scans
+from bbcbasic.program.tokens import patterns, scans
 from bbcbasic.runtime.inputting import read_item
 from bbcbasic.runtime.storage.cells import DATA_POINTER, Cells
-from bbcbasic.values import dynamic, integers, numerals
+from bbcbasic.values import dynamic, numerals
 from bbcbasic.values.dynamic import Number
 
-_PLAIN_NUMBER = re.compile(rb" *(-?)(?:((?:\d+\.?\d*|\.\d+)(?:E-?\d\d?)?)|&([0-9A-Fa-f]{1,8})) *(?=[,\r])")
+_PLAIN_NUMBER = patterns.for_bytes(rf" *(-?)({numerals.PLAIN_LITERAL}) *(?=[,\r])")
 _ITEM_END = re.compile(rb"[,\r]")
 
 
@@ -52,9 +52,8 @@ class DataReader:
         plain = _PLAIN_NUMBER.match(self._text, start)
         if not plain:
             return None
-        sign, decimal, hex_digits = plain.groups()
-        number = numerals.read_number(decimal.decode())[0] if decimal else integers.wrap(int(hex_digits, 16))
-        return dynamic.negate(number) if sign else number, plain.end()
+        number = numerals.literal(plain[2].decode())
+        return dynamic.negate(number) if plain[1] else number, plain.end()
 
     def pass_item(self, address: int) -> None:
         """Skip what is left of the item at an address."""

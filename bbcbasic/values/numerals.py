@@ -8,9 +8,11 @@ from bisect import bisect
 from math import inf, ldexp, nextafter, trunc, ulp
 
 from bbcbasic.native import in_python
-from bbcbasic.values import dynamic, reals
+from bbcbasic.values import dynamic, integers, reals
 from bbcbasic.values.dynamic import Number, Value
 
+PLAIN_LITERAL = r"(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d\d?)?|&[0-9A-Fa-f]{1,8}"
+"""A pattern for the numbers in DATA and EVAL that are whole as they stand, and so need no parser."""
 DEFAULT_FORMAT = 0x90A
 
 _GENERAL, _EXPONENT, _FIXED = range(3)
@@ -79,6 +81,11 @@ def _scale_by_shifts(digits: int, power: int) -> float:
         return reals.in_range(inf)
     # Any bit below the 40th only has to break a tie.
     return reals.nearest(ldexp(mantissa >> 24 | (mantissa & 0xFFFFFF != 0), exponent + 24))
+
+
+def literal(text: str) -> Number:
+    """The value of a text that PLAIN_LITERAL has matched."""
+    return integers.wrap(int(text[1:], 16)) if text[0] == "&" else val(text)
 
 
 def val(text: str) -> Number:

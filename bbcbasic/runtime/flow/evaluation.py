@@ -6,6 +6,7 @@ way to a string of its type's suffix and its position: `FNop(7,"a")` is `FNop("%
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from bbcbasic.errors import BasicError
 from bbcbasic.native import Label
@@ -13,7 +14,7 @@ from bbcbasic.program.tokens.patterns import STRING_CONTENTS
 from bbcbasic.runtime.data import DataReader
 from bbcbasic.runtime.flow.labels import Labels, Reading
 from bbcbasic.runtime.storage.cells import DATA_POINTER, EVAL_NUMBERS, Cells
-from bbcbasic.values import integers, numerals
+from bbcbasic.values import numerals
 from bbcbasic.values.dynamic import Number, Value
 
 _MOST_SHAPES = 2000
@@ -21,7 +22,7 @@ _SUFFIXES = {int: "%", float: "", str: "$"}
 
 # The text is not yet tokenised, so a number counts only if nothing that could be a part of a name touches it.
 _WORD = re.compile(rf'"({STRING_CONTENTS})("?)|(?:[\w`@.&%\x7f-\xff]|(?<=E)[-+](?![A-Z]))+', re.ASCII)
-_NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d\d?)?|&([0-9A-Fa-f]{1,8})", re.ASCII)
+_NUMBER = re.compile(numerals.PLAIN_LITERAL, re.ASCII)
 
 
 class Evaluator:
@@ -50,7 +51,7 @@ class Evaluator:
             start = self._data.next_item()
             if not (plain := self._data.plain_number(start)):
                 return self._labels.of((Reading.DATA_ITEM, start))
-            label = self._of_shape(f'"{_SUFFIXES[type(plain[0])]}0"')
+            label = self._of_shape(_stand_in(plain[0], 0))
             self._plain_items[pointer] = label, *plain
         label, number, self._integers[DATA_POINTER] = self._plain_items[pointer]
         self._put(0, number)
@@ -73,13 +74,9 @@ class Evaluator:
         """One that is at fault stays, to be an error in its turn."""
         if word[2]:
             return self._placeholder(word[1].replace('""', '"'))
-        if number := _NUMBER.fullmatch(word[0]):
-            try:
-                return self._placeholder(
-                    integers.wrap(int(number[1], 16)) if number[1] else numerals.val(word[0])
-                )
-            except BasicError:
-                pass
+        if _NUMBER.fullmatch(word[0]):
+            with suppress(BasicError):
+                return self._placeholder(numerals.literal(word[0]))
         return word[0]
 
     def _put(self, position: int, number: Number) -> None:
@@ -92,4 +89,8 @@ class Evaluator:
         if not isinstance(literal, str):
             self._put(len(self._literals), literal)
         self._literals.append(literal)
-        return f'"{_SUFFIXES[type(literal)]}{len(self._literals) - 1}" '
+        return _stand_in(literal, len(self._literals) - 1)
+
+
+def _stand_in(literal: Value, position: int) -> str:
+    return f'"{_SUFFIXES[type(literal)]}{position}" '
