@@ -46,6 +46,7 @@ class Profiler:
         self._dispatcher = interpreter.dispatcher
         self._state = interpreter.state
         self._cells = interpreter.state.cells.integers
+        _ = self._machine.calls  # Loading them would be charged to the first SYS or star command.
         self._forget()
 
     def _forget(self) -> None:

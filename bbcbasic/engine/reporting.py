@@ -48,10 +48,10 @@ def illustrate(error: BasicError, bindings: Bindings, address: int, routines: Ro
         error.file, error.file_line = location.file.name, location.file.row(location.line.number)
     if isinstance(error, Halt) or (error.number, error.message) == Fault.ESCAPE.value:
         return
-    error.hint = error.hint or hint_for_error(error, bindings, address)
-    if error.hint and error.number in _UNKNOWN_NAMES:
-        error.detail = ""  # The hint says more of the same name.
-    if not (error.detail or error.hint or state.assembler.is_open):
+    if not error.hint and (misreading := hint_for_error(error, bindings, address)):
+        error.hint = misreading
+        error.detail = "" if error.number in _UNKNOWN_NAMES else error.detail  # The hint names it.
+    elif not (error.detail or state.assembler.is_open):
         error.detail = _variables_read(state.variables, location)
     rows = call_rows(state.program, routines)
     error.calls = rows if location.file or rows[1:] else []

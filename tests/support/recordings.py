@@ -43,12 +43,13 @@ class Outcome(NamedTuple):
     interpreter: Interpreter
 
 
-def play(case, hot_after=HOT_AFTER, memory=8 * 2**20):
+def play(case, hot_after=HOT_AFTER, memory=8 * 2**20, make_probe=lambda interpreter: None):
     host, vdu = Transcript(), bytearray()
     machine = Machine(MODELS[case.get("machine", "archimedes")], host=host, time_limit=60, memory=memory)
     if "vdu" in case:
         machine.output.log_to(vdu.extend)
     interpreter = Interpreter(machine, seed=case.get("seed", 1), hot_after=hot_after)
+    interpreter.state.probe = make_probe(interpreter)
     machine.keyboard.use_script(case.get("keys", ""))
     if "program" in case:
         load_bytes(interpreter, case["program"].encode(), "program.bas")
