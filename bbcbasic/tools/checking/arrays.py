@@ -10,7 +10,7 @@ from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.tools.analysis.flow import constant_of
 from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw
 from bbcbasic.tools.checking.paths import counter_of
-from bbcbasic.tools.checking.program import Program, Site
+from bbcbasic.tools.checking.program import CodeSite, Program
 
 
 def array_flaws(program: Program) -> Iterator[Flaw]:
@@ -34,7 +34,7 @@ def array_flaws(program: Program) -> Iterator[Flaw]:
             limits.clear()
 
 
-def _fixed_arrays(program: Program) -> dict[str, tuple[Site, nodes.Element]]:
+def _fixed_arrays(program: Program) -> dict[str, tuple[CodeSite, nodes.Element]]:
     """Those that are made in one place, and are never a parameter or swapped."""
     made = {}
     counts: Counter[str] = Counter()
@@ -51,9 +51,9 @@ def _fixed_arrays(program: Program) -> dict[str, tuple[Site, nodes.Element]]:
 
 def _misfit(
     program: Program,
-    site: Site,
+    site: CodeSite,
     element: nodes.Element,
-    dim: Site,
+    dim: CodeSite,
     bounds: nodes.Element,
     limits: dict[str | None, int | None],
 ) -> Iterator[Flaw]:

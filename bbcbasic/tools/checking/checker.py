@@ -23,7 +23,7 @@ from bbcbasic.tools.checking.libraries import find_libraries
 from bbcbasic.tools.checking.names import NameCheck
 from bbcbasic.tools.checking.paths import MAIN, Paths, Visit
 from bbcbasic.tools.checking.pitfalls import pitfalls
-from bbcbasic.tools.checking.program import Program, Site, compiler_for
+from bbcbasic.tools.checking.program import CodeSite, Program, compiler_for
 
 _MOST_OTHERS = 5
 
@@ -86,7 +86,7 @@ def _try_with_types(program: Program, paths: Paths, bindings: Bindings) -> None:
             program.try_site(bindings, site, results, _type_of(case) if case else ANY)
 
 
-def _type_of(site: Site) -> Type:
+def _type_of(site: CodeSite) -> Type:
     kind = site.trial.values[0].type if site.trial.values else ANY
     return kind if kind in (STRING, ANY) else NUMBER
 
@@ -110,7 +110,7 @@ def _failures(program: Program, bindings: Bindings) -> Iterator[Flaw]:
             yield Flaw(site.line, WARNING if is_meant else ERROR, program.explain(bindings, site))
 
 
-def _is_provoked(program: Program, site: Site) -> bool:
+def _is_provoked(program: Program, site: CodeSite) -> bool:
     """`IF x>9 PANIC`, `IF x>9 ERROR` and `IF x>9 x=0/0` are old ways to raise an error on purpose."""
     before = program.sites[site.index - 1]
     if site.statement.leads or before.line != site.line or before.kind not in ("IF", "ELSE", "OTHERWISE"):
@@ -148,7 +148,7 @@ def _is_data(text: bytes) -> bool:
     return min(text, default=32) < 32
 
 
-def _writes_program(site: Site) -> bool:
+def _writes_program(site: CodeSite) -> bool:
     match site.node:
         case nodes.Assignment(nodes.Indirect() as place):
             return nodes.Function("PAGE", ()) in nodes_in(place) or nodes.Function("TOP", ()) in nodes_in(

@@ -18,7 +18,7 @@ from bbcbasic.tools.checking.paths import (
     counter_of,
     opener_of,
 )
-from bbcbasic.tools.checking.program import Program, Site
+from bbcbasic.tools.checking.program import CodeSite, Program
 
 _CLOSER_OF = {opener: closer for closer, opener in CLOSERS.items()}
 _ENDINGS = {"PROC": "ENDPROC", "FN": "= and its result", "GOSUB": "RETURN"}
@@ -32,7 +32,7 @@ def is_library(program: Program, paths: Paths) -> bool:
     return bool(code) and code[0].kind == "DEF" and not any(_is_outside(site, paths) for site in code)
 
 
-def _is_outside(site: Site, paths: Paths) -> bool:
+def _is_outside(site: CodeSite, paths: Paths) -> bool:
     is_in_routine = any(visit.routine != MAIN for visit in paths.visits[site.index])
     return bool(site.names(Verb.CALLS)) and not is_in_routine and site.index not in paths.cases
 
@@ -58,7 +58,7 @@ class ControlCheck:
         yield from self._run_into_definitions(is_library)
         yield from self._missing_lines()
 
-    def _title(self, site: Site) -> str:
+    def _title(self, site: CodeSite) -> str:
         counter = counter_of(getattr(site.node, "variable", None))
         return f"the {opener_of(site)}{f' {counter}' if counter else ''} on {self._program.line_name(site)}"
 
@@ -68,7 +68,7 @@ class ControlCheck:
 
     # Closers and returns
 
-    def _why_it_fails(self, site: Site, visit: Visit, counter: str | None) -> str:
+    def _why_it_fails(self, site: CodeSite, visit: Visit, counter: str | None) -> str:
         kind = self._paths.kind_of(visit.routine)
         if site.kind in CLOSERS:
             return self._why_no_loop(site, visit, counter)
@@ -82,7 +82,7 @@ class ControlCheck:
         needs = {"ENDPROC": "a procedure", "=": "a function", "RETURN": "a GOSUB"}[site.kind]
         return f"{site.kind} ends {needs}, but here the main program is running, which stops with END."
 
-    def _why_no_loop(self, site: Site, visit: Visit, counter: str | None) -> str:
+    def _why_no_loop(self, site: CodeSite, visit: Visit, counter: str | None) -> str:
         closer = f"{site.kind} {counter}" if counter else site.kind
         self._explained.update(visit.loops or ())
         place = bisect(self._dropped, site.index)
@@ -114,7 +114,7 @@ class ControlCheck:
 
     # Running on
 
-    def _run_into_subroutine(self, site: Site) -> Iterator[Flaw]:
+    def _run_into_subroutine(self, site: CodeSite) -> Iterator[Flaw]:
         paths = self._paths
         for start in sorted(visit.routine for visit in paths.visits[site.index] if visit.routine > 0):
             above = self._code_above(start)
@@ -143,7 +143,7 @@ class ControlCheck:
                     yield self._sites[routine].flaw(WARNING, f"{hint} {self._cure(routine)}")
             reported |= routines
 
-    def _has_more_lines(self, definition: Site) -> bool:
+    def _has_more_lines(self, definition: CodeSite) -> bool:
         following = self._program.site_at(definition.line + 1)
         return definition.statement.leads and any(
             visit.routine == definition.index
@@ -151,7 +151,7 @@ class ControlCheck:
             for visit in visits
         )
 
-    def _runs_into(self, routine: int, definition: Site) -> Flaw:
+    def _runs_into(self, routine: int, definition: CodeSite) -> Flaw:
         paths = self._paths
         kind = paths.kind_of(routine)
         ends = [self._sites[index].kind for index in paths.exits.get(definition.index, ())]
@@ -169,7 +169,7 @@ class ControlCheck:
             ERROR if fails else WARNING, f"{name} runs on into {definition.node.name}. {cure}"
         )
 
-    def _code_above(self, index: int) -> Site | None:
+    def _code_above(self, index: int) -> CodeSite | None:
         return next(
             (self._sites[at] for at in reversed(range(index)) if self._sites[at].kind not in NO_CODE), None
         )

@@ -9,7 +9,7 @@ from bbcbasic.syntax.hints import Advice
 from bbcbasic.syntax.reader import ON_LIST
 from bbcbasic.tools.checking.findings import ERROR, Flaw
 from bbcbasic.tools.checking.paths import Paths
-from bbcbasic.tools.checking.program import Program, Site
+from bbcbasic.tools.checking.program import CodeSite, Program
 
 
 def span_of(use: Use) -> tuple[int, int]:
@@ -47,7 +47,7 @@ class FirstUses:
                 self._set(name)
                 self._spread()
 
-    def _too_early(self, site: Site, use: Use) -> Flaw:
+    def _too_early(self, site: CodeSite, use: Use) -> Flaw:
         setter = self._setters[use.name]
         routines = [visit.routine for visit in self._paths.visits[setter.index] if visit.routine >= 0]
         routine = self._program.sites[min(routines)] if routines else None
@@ -79,7 +79,7 @@ class FirstUses:
                     self._returned.add(routine)
                     self._queue += self._waiting.pop(routine, ())
 
-    def _gets_through(self, site: Site, done: int) -> bool:
+    def _gets_through(self, site: CodeSite, done: int) -> bool:
         may_wait = site.kind not in (ON_LIST, "WHEN", "CASE")
         for position, use in enumerate(site.trial.uses[done:], done):
             if use.verb is Verb.SETS:

@@ -11,7 +11,7 @@ from bbcbasic.syntax.reader import ASSEMBLY
 from bbcbasic.tools.checking.findings import WARNING, Flaw, Severity
 from bbcbasic.tools.checking.first_uses import FirstUses, span_of
 from bbcbasic.tools.checking.paths import Paths
-from bbcbasic.tools.checking.program import Program, Site
+from bbcbasic.tools.checking.program import CodeSite, Program
 
 _NEARLY_THE_SAME = 0.9
 
@@ -64,12 +64,12 @@ class NameCheck:
             if sees_all and not any(is_routine(use.name) for _, use in unknown) and _is_understood(program):
                 yield from FirstUses(program, paths, self._known - self._in_doubt).flaws()
 
-    def _severity(self, site: Site, use: Use) -> Severity:
+    def _severity(self, site: CodeSite, use: Use) -> Severity:
         """With its errors off, the assembler takes any name."""
         is_unsure = not is_routine(use.name) and (self._makes_variables or site.kind == ASSEMBLY)
         return self._program.if_unchanged if self._is_whole and not is_unsure else WARNING
 
-    def _plain_advice(self, site: Site, use: Use) -> Advice:
+    def _plain_advice(self, site: CodeSite, use: Use) -> Advice:
         name = use.name
         if hidden := self._hidden.get(name):
             cure = f"The one on {self._program.line_name(hidden)} is not found, as DEF must start its line."

@@ -13,7 +13,7 @@ from bbcbasic.diagnosis.trial import Verb
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.reader import BLOCK_IF, JUMP, ON_LIST
 from bbcbasic.tools.checking.blocks import Blocks
-from bbcbasic.tools.checking.program import Program, Site
+from bbcbasic.tools.checking.program import CodeSite, Program
 
 MAIN, ANYWHERE = -1, -2
 RETURNS = {"ENDPROC": "PROC", "=": "FN", "RETURN": "GOSUB"}
@@ -32,7 +32,7 @@ class Visit(NamedTuple):
     """The statements that opened them, innermost last. None if that is not known."""
 
 
-def opener_of(site: Site) -> str:
+def opener_of(site: CodeSite) -> str:
     return "FOR" if isinstance(site.node, nodes.For) else site.kind
 
 
@@ -136,7 +136,7 @@ class Paths:
                 self.successors[index].add(following)
                 self._arrive(following, after)
 
-    def _unreturned(self, site: Site, visit: Visit) -> Iterator[int]:
+    def _unreturned(self, site: CodeSite, visit: Visit) -> Iterator[int]:
         """The routines that it calls, and that are not yet known to come back."""
         called = [self._program.definitions.get(name) for name in site.names(Verb.CALLS)]
         routines = [each.index for each in called if each and site.kind != ON_LIST]
@@ -156,7 +156,7 @@ class Paths:
 
     # One statement
 
-    def _step(self, site: Site, visit: Visit) -> Iterator[tuple[int, Visit]]:
+    def _step(self, site: CodeSite, visit: Visit) -> Iterator[tuple[int, Visit]]:
         following, kind = site.index + 1, site.kind
         if opener_of(site) in CLOSERS.values():
             if kind == "WHILE" and not site.constant and site.index in self._endwhiles:
@@ -183,13 +183,13 @@ class Paths:
                 self._judge(site, visit, is_in_routine and not visit.loops)
             yield from ((index, visit) for index in self._branches(site, visit))
 
-    def _judge(self, site: Site, visit: Visit, succeeds: bool, counter: str | None = None) -> None:
+    def _judge(self, site: CodeSite, visit: Visit, succeeds: bool, counter: str | None = None) -> None:
         if succeeds:
             self.succeeded.add(site.index)
         elif site.index not in self.failed or (visit.routine == MAIN) == (site.kind == "RETURN"):
             self.failed[site.index] = visit, counter
 
-    def _branches(self, site: Site, visit: Visit) -> Iterator[int]:
+    def _branches(self, site: CodeSite, visit: Visit) -> Iterator[int]:
         site_at, ifs, cases = self._program.site_at, self._blocks.ifs, self._blocks.cases
         following, line, kind = site.index + 1, site.line, site.kind
         is_last = following == site_at(line + 1)
@@ -215,7 +215,7 @@ class Paths:
         else:
             yield following
 
-    def _clauses(self, site: Site) -> Iterator[int]:
+    def _clauses(self, site: CodeSite) -> Iterator[int]:
         cases, clause = self._blocks.cases, self._blocks.cases.part_after[site.line]
         while clause is not None:
             index = self._program.site_at(clause)
@@ -229,7 +229,7 @@ class Paths:
         end = self._blocks.cases.end_after[line]
         return None if end is None else self._blocks.cases.part_after[end]
 
-    def _jumps(self, site: Site, visit: Visit) -> Iterator[int]:
+    def _jumps(self, site: CodeSite, visit: Visit) -> Iterator[int]:
         keyword = site.node.keyword
         targets = [self._line(value.value) for value in site.trial.values if isinstance(value, Constant)]
         if len(targets) < len(site.trial.values):
@@ -251,7 +251,7 @@ class Paths:
         line = self._program.survey.index_of.get(number) if number is not None else None
         return None if line is None else self._program.site_at(line)
 
-    def _gosub(self, site: Site, target: int) -> None:
+    def _gosub(self, site: CodeSite, target: int) -> None:
         self.subroutines[site.index].add(target)
         is_plain = target < len(self._sites) and self._sites[target].kind != "DEF"
         if not is_plain:
@@ -267,7 +267,7 @@ class Paths:
 
     # Loops
 
-    def _close(self, site: Site, visit: Visit) -> Iterator[tuple[int, ...] | None]:
+    def _close(self, site: CodeSite, visit: Visit) -> Iterator[tuple[int, ...] | None]:
         """The loops that may be open once a closer lets control by."""
         loops = visit.loops
         for counter in site.node.arguments if site.kind == "NEXT" else (nodes.Empty(),):
@@ -290,7 +290,7 @@ class Paths:
         if not (site.kind == "UNTIL" and site.constant == 0):
             yield loops
 
-    def _depth_of(self, site: Site, loops: tuple[int, ...], counter: nodes.Expression) -> int | None:
+    def _depth_of(self, site: CodeSite, loops: tuple[int, ...], counter: nodes.Expression) -> int | None:
         """A closer throws away the loops inside its own; but a NEXT with a name looks only beneath FORs."""
         for depth in reversed(range(len(loops))):
             opener = self._sites[loops[depth]]

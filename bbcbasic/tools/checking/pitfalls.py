@@ -11,7 +11,7 @@ from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.tools.analysis.flow import constant_of, is_exit
 from bbcbasic.tools.checking.findings import WARNING, Flaw
 from bbcbasic.tools.checking.mending import sections
-from bbcbasic.tools.checking.program import Program, Site
+from bbcbasic.tools.checking.program import CodeSite, Program
 from vdu.codes import PARAMETERS
 
 _BYTES_SENT = {",": 1, ";": 2, "|": 10}
@@ -36,7 +36,7 @@ def pitfalls(program: Program, *, is_whole: bool) -> Iterator[Flaw]:
             yield site.flaw(program.if_unchanged, "READ needs a DATA line to read from, and there is none.")
 
 
-def _short_vdu(program: Program, site: Site) -> Iterator[Flaw]:
+def _short_vdu(program: Program, site: CodeSite) -> Iterator[Flaw]:
     if not isinstance(site.node, nodes.VduStatement):
         return
     code, wanted = None, 0
@@ -52,7 +52,7 @@ def _short_vdu(program: Program, site: Site) -> Iterator[Flaw]:
         yield site.flaw(WARNING, f"{cause}, so it swallows what is printed next. Add the rest.")
 
 
-def _may_be_finished(program: Program, site: Site, code: int) -> bool:
+def _may_be_finished(program: Program, site: CodeSite, code: int) -> bool:
     nearby = program.sites[site.index + 1 : site.index + 1 + _NEARBY]
     for later in takewhile(lambda each: not is_exit(each.statement), nearby):
         match later.node:
@@ -65,14 +65,14 @@ def _may_be_finished(program: Program, site: Site, code: int) -> bool:
     return False
 
 
-def _backward_for(site: Site) -> Iterator[Flaw]:
+def _backward_for(site: CodeSite) -> Iterator[Flaw]:
     if isinstance(site.node, nodes.For) and site.node.step is None:
         start, limit = constant_of(site.node.start), constant_of(site.node.limit)
         if start is not None and limit is not None and start > limit:
             yield site.flaw(WARNING, f"This loop runs only once. To count down to {limit}, add STEP -1.")
 
 
-def _useless_guard(site: Site) -> Iterator[Flaw]:
+def _useless_guard(site: CodeSite) -> Iterator[Flaw]:
     """`i>0 AND a(i-1)`, or `n<>0 AND x/n`: both sides of AND are always worked out."""
     for node in nodes_in(site.node) if site.kind in ("IF", "block IF", "WHILE") else ():
         match node:
@@ -105,7 +105,7 @@ def _value_at(node: object, name: str, value: int) -> int | None:
     return None
 
 
-def _passed_over(program: Program, site: Site) -> Iterator[Flaw]:
+def _passed_over(program: Program, site: CodeSite) -> Iterator[Flaw]:
     """Text that the machine never looks at."""
     text = program.lines[site.line].text
     is_skipped = site.kind in ("DATA", "REM") or site.node == nodes.Definition("", ())
@@ -129,7 +129,7 @@ def _passed_over(program: Program, site: Site) -> Iterator[Flaw]:
 # Files
 
 
-def _opening(site: Site, keyword: str) -> tuple[str, nodes.Expression] | None:
+def _opening(site: CodeSite, keyword: str) -> tuple[str, nodes.Expression] | None:
     """The handle's variable and the file's name, if the statement opens one in that way."""
     match site.node:
         case nodes.Assignment(nodes.Name(handle), "=", nodes.Function(word, (name,))) if word == keyword:
@@ -152,7 +152,7 @@ def _files_left_open(program: Program) -> Iterator[Flaw]:
                 yield site.flaw(WARNING, f"{cause} Add CLOSE#{opening[0]} after writing it.")
 
 
-def _opens_any(site: Site) -> bool:
+def _opens_any(site: CodeSite) -> bool:
     return any(_opening(site, keyword) for keyword in ("OPENIN", "OPENOUT", "OPENUP"))
 
 

@@ -33,7 +33,7 @@ _REMARK_AS_VALUE = re.compile(rb"[-+*/=<>(,;\xe7\xf1] *(\xf4\w+[%$]?)")
 _NAME = re.compile(r"(?<![\w&])(?:FN|PROC)?[A-Za-z_`][\w`]*[%$]?\(?", re.ASCII)
 
 
-class Site:
+class CodeSite:
     """One statement in its place."""
 
     __slots__ = ("index", "kind", "line", "node", "parsed", "statement", "trial")
@@ -82,15 +82,15 @@ class Program:
         if lines != document.lines:
             self.survey = Survey(lines)
         self.lines = self.survey.program
-        self.sites: list[Site] = []
+        self.sites: list[CodeSite] = []
         self._first_sites = []
         for index, line in enumerate(self.lines):
             self._first_sites.append(len(self.sites))
             for statement in line.statements:
                 if statement.parsed:
-                    self.sites.append(Site(len(self.sites), index, statement, statement.parsed))
+                    self.sites.append(CodeSite(len(self.sites), index, statement, statement.parsed))
         self._first_sites.append(len(self.sites))
-        self.definitions: dict[str, Site] = {}
+        self.definitions: dict[str, CodeSite] = {}
         for site in self.sites:
             if site.kind == "DEF" and site.statement.leads and site.node.name not in ("", "FN", "PROC"):
                 self.definitions.setdefault(site.node.name, site)
@@ -107,7 +107,7 @@ class Program:
         first, last = self._first_sites[line : line + 2]
         return bisect_left(self.sites, offset, first, last, key=lambda site: site.statement.start)
 
-    def sites_in(self, lines: range) -> list[Site]:
+    def sites_in(self, lines: range) -> list[CodeSite]:
         return self.sites[self.site_at(lines.start) : self.site_at(lines.stop)]
 
     @cached_property
@@ -115,7 +115,7 @@ class Program:
         """Words such as REMAINDER that stand where a statement could not."""
         return {word for line in self.lines for word in _REMARK_AS_VALUE.findall(line.text)}
 
-    def line_name(self, site: Site) -> str:
+    def line_name(self, site: CodeSite) -> str:
         return self.document.name_of(site.line)
 
     def try_all(self, bindings: Bindings) -> None:
@@ -123,11 +123,11 @@ class Program:
             self.try_site(bindings, site)
 
     def try_site(
-        self, bindings: Bindings, site: Site, results: Mapping[str, Type] = {}, selector: Type = ANY
+        self, bindings: Bindings, site: CodeSite, results: Mapping[str, Type] = {}, selector: Type = ANY
     ) -> None:
         site.trial = try_statement(bindings, site.parsed, results, selector)
 
-    def explain(self, bindings: Bindings, site: Site) -> Advice:
+    def explain(self, bindings: Bindings, site: CodeSite) -> Advice:
         assert site.trial.failure
         explainer = Explainer(
             self.lines[site.line].text, site.parsed, site.statement.start, bindings.state.program

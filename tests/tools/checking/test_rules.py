@@ -20,7 +20,7 @@ IN_ONE_STATEMENT = [
     ("FOR i=1 »10:NEXT", "needs TO"),
     ("»CASE 1\nWHEN 1:PRINT\nENDCASE", "needs OF"),
     ("CLOSE »0", "#"),
-    ("»LIST", "only at the prompt"),
+    ("CLS:»LIST", "only at the prompt"),
     ("»my score=1", "space"),
     ("»again:", "no labels"),
     ("»go\nEND\nDEF PROCgo:ENDPROC", "PROCgo"),
