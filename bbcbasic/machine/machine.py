@@ -1,6 +1,5 @@
 """One computer: its devices, and how they share time with the program that is running."""
 
-import mmap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bbcbasic.errors import Fault
 from bbcbasic.machine import keys
+from bbcbasic.machine.buffers import sparse_zeros
 from bbcbasic.machine.calls import CallTable, Registers
 from bbcbasic.machine.clock import FRAME, Clock, StopTime, TimeLimit
 from bbcbasic.machine.filing.files import Files, FilingHooks
@@ -113,11 +113,9 @@ class Machine:
             recall=lambda: self.memory.recall_loans(),
             busy=self.check_in,
         )
-        # Native code needs it to start on a page of the host's. Only the pages in use take any memory.
-        screen_buffer = memoryview(mmap.mmap(-1, BUFFER_SIZE, access=mmap.ACCESS_COPY))
         self.vdu: Vdu
         self.memory: Memory
-        self.vdu, self.memory = model.screen_and_memory(self, hooks, screen_buffer, memory)
+        self.vdu, self.memory = model.screen_and_memory(self, hooks, sparse_zeros(BUFFER_SIZE), memory)
         self.keyboard.edit = self.vdu.edit
         self.output: OutputStreams = OutputStreams(self.vdu.write, self.clock, self.settings)
 

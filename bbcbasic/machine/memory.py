@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from bbcbasic.errors import BasicError
+from bbcbasic.machine.buffers import sparse_zeros
 from bbcbasic.machine.errors import OsFault
 from bbcbasic.values.integers import wrap
 from vdu import ADDRESS_SPACE, Loan, ScreenMemory
@@ -94,13 +93,12 @@ class Memory:
         self.watch_end = 0
         """Compiled code stores straight into `ram` only at or above this."""
         self._on_write: Callable[[], None] = lambda: None
-        # Only the pages in use take any of the host's memory.
-        self.module_area = np.zeros(MODULE_AREA_SIZE, np.uint8).data
+        self.module_area = sparse_zeros(MODULE_AREA_SIZE)
         self.modules = range(MODULE_AREA, MODULE_AREA + MODULE_AREA_SIZE)
         """The addresses at which `module_area` may be used without asking."""
         self._areas = {
             MODULE_AREA: self.module_area,
-            SYSTEM_WORKSPACE: np.zeros(COLOUR_TABLES_SIZE + _MODE_SELECTOR_SIZE, np.uint8).data,
+            SYSTEM_WORKSPACE: sparse_zeros(COLOUR_TABLES_SIZE + _MODE_SELECTOR_SIZE),
         }
         self._screen = screen
         self._configured_screen_size = _USUAL_SCREEN_SIZE
