@@ -2,13 +2,18 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test properties test-windows lint bench picture compiled
+.PHONY: run test test-web properties test-windows lint bench picture compiled
 
 run: compiled
 	@$(BIN)/bbcrun --pace=arm2 --example rheolism
 
 test: .venv/ready-for-checks compiled
 	$(BIN)/pytest -n auto -q
+
+# The web page's type check, lint and tests. They need Node.js, and Chromium on PATH or named by CHROMIUM.
+test-web: .venv/ready-for-web node_modules/.package-lock.json compiled
+	npm run --silent lint
+	$(BIN)/pytest -q tests/web
 
 # `make test` always draws the same examples. This draws new ones; pin any that fails with @example.
 properties: .venv/ready-for-checks compiled
@@ -54,3 +59,10 @@ compiled: .venv/ready
 .venv/ready-for-checks: pyproject.toml .venv/created
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/ready
+
+.venv/ready-for-web: pyproject.toml .venv/created
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test-web]'
+	@touch $@ .venv/ready-for-checks .venv/ready
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund

@@ -6,22 +6,23 @@ import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bbcbasic.cli.options import Options, Refusal, parse_options
 from bbcbasic.cli.run import Run
 from bbcbasic.frontends.pipes import patience
+from bbcbasic.frontends.streams import standard_error_silenced
 from bbcbasic.frontends.web.frontend import Page, WebFrontEnd
 
-QUOTA = "32M"
+_QUOTA = "32M"
+_MOST_MEMORY = 128 * 2**20
 _NO_PILLOW = "PNG files are not supported in a browser; save the picture as a sprite file"
 
 
 def prepare() -> None:
     """Called once this module has loaded. Nothing that the imports made is garbage."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 def run(page: Page, words: list[str], files: dict[str, bytes], archive: bytes) -> dict[str, object]:
@@ -29,7 +30,7 @@ def run(page: Page, words: list[str], files: dict[str, bytes], archive: bytes) -
     try:
         with TemporaryDirectory() as history, _folder_of(files, archive):
             os.environ["XDG_STATE_HOME"] = history  # so one program never meets another's
-            return {"status": _PageRun(parse_options([f"--quota={QUOTA}", *words]), page).to_the_end()}
+            return {"status": _play(page, _options(words))}
     except Refusal as refusal:
         return {"refusal": str(refusal)}
     except ModuleNotFoundError as missing:
@@ -41,10 +42,25 @@ def run(page: Page, words: list[str], files: dict[str, bytes], archive: bytes) -
         gc.collect()  # A machine is large, and a worker's memory never shrinks.
 
 
-def check(words: list[str], archive: bytes) -> None:
-    """Raises the Refusal that `run` would give at the start. Nothing is run."""
+def _play(page: Page, options: Options) -> int:
+    saved = _SavedFiles()
+    started = Run(options, make_front_end=lambda machine: WebFrontEnd(machine, page, saved.if_changed))
+    # All that is said from now on is that unsaved work has been kept, which here is untrue.
+    with standard_error_silenced():
+        return started.to_the_end()
+
+
+def check(words: list[str], archive: bytes) -> str:
+    """Raises the Refusal that `run` would give at the start, or gives the machine that it would choose."""
     with _folder_of({}, archive):
-        Run(parse_options(["--headless", *words]))
+        return Run(_options(["--headless", *words])).model_name
+
+
+def _options(words: list[str]) -> Options:
+    options = parse_options([f"--quota={_QUOTA}", *words])
+    if options.memory > _MOST_MEMORY:
+        raise Refusal(f"--memory: a browser has room for {_MOST_MEMORY >> 20}M at most")
+    return options
 
 
 @contextmanager
@@ -59,7 +75,7 @@ def _unpack(files: dict[str, bytes], archive: bytes) -> None:
         zipfile.ZipFile(io.BytesIO(archive)).extractall()
     for name, data in files.items():
         path = Path(name)
-        if path.is_absolute() or any(part.startswith(".") for part in PurePosixPath(name).parts):
+        if path.is_absolute() or any(part.startswith(".") for part in path.parts):
             raise Refusal(f"{name!r} cannot be the name of a file here")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -85,10 +101,3 @@ class _SavedFiles:
     def _survey() -> dict[Path, tuple[int, ...]]:
         files = ((path, path.stat()) for path in Path().rglob("*") if path.is_file())
         return {path: (status.st_ino, status.st_ctime_ns, status.st_size) for path, status in files}
-
-
-class _PageRun(Run):
-    def __init__(self, options: Options, page: Page) -> None:
-        super().__init__(
-            options, make_front_end=lambda machine: WebFrontEnd(machine, "", page, _SavedFiles().if_changed)
-        )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol
 
-from bbcbasic.errors import BasicError, Quit
+from bbcbasic.errors import BasicError, Left
 from bbcbasic.frontends.base import Activity, FrontEnd
 from bbcbasic.frontends.geometry import size_in_units
 from bbcbasic.frontends.streams import printable
@@ -43,9 +43,9 @@ class WebFrontEnd(FrontEnd):
     shows_screen = True
 
     def __init__(
-        self, machine: Machine, name: str, page: Page, saved_files: Callable[[], dict[str, bytes] | None]
+        self, machine: Machine, page: Page, saved_files: Callable[[], dict[str, bytes] | None]
     ) -> None:
-        super().__init__(machine, name)
+        super().__init__(machine, "")
         self.printout.is_terminal = True  # a person is there, to be given the prompt
         self.audible = not machine.clock.virtual
         self._page = page
@@ -63,13 +63,15 @@ class WebFrontEnd(FrontEnd):
             yield
         finally:
             self._unseen = 0
-            self.set_activity(self.activity)
+            self._news["state"] = "stopped"
             self.show()
             self._update()
 
     def set_activity(self, activity: Activity) -> None:
         super().set_activity(activity)
         self._news["state"] = "running" if activity is Activity.RUNNING else "prompt"
+        if activity is Activity.RUNNING:
+            self._news["began"] = True  # A quick line has ended before the page hears of it.
 
     def show_error(self, error: BasicError) -> None:
         """The rows that would be told go with the error, and not among the notices."""
@@ -80,6 +82,8 @@ class WebFrontEnd(FrontEnd):
             "number": error.number,
             "message": error.message,
             "line": error.line,
+            "file": error.file,
+            "row": error.file_line,
             "rows": rows,
         }
 
@@ -146,7 +150,7 @@ class WebFrontEnd(FrontEnd):
             case ("seen",):
                 self._unseen -= 1
             case ("stop",):
-                raise Quit
+                raise Left
             case "press", name, text:
                 keyboard.key_down(name, text)
             case "release", name:

@@ -1,8 +1,10 @@
 """Bytecode for the browser's Python, which only that Python can make. So Pyodide is run, under node."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import BadZipFile
 
 from bbcbasic.frontends.streams import say
 from bbcbasic.tools.publishing import pins
@@ -31,7 +33,7 @@ def compile_modules(title: str, files: FileSet, pyodide: FileSet, *, docstrings:
     source = zipped({name: data for name, data in files.items() if name.endswith(".py")})
     key = hashlib.sha256(source + pyodide["pyodide.mjs"] + f"{_DRIVER}{docstrings}".encode()).hexdigest()
     cached = pins.cache_folder() / "bytecode" / f"{title}-{key[:32]}.zip"
-    if cached.is_file():
+    with suppress(OSError, BadZipFile):
         return unzipped(cached.read_bytes())
     say(f"bbctool: compiling {title} for the browser, once")
     with TemporaryDirectory() as folder:

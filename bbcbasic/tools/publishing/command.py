@@ -12,7 +12,7 @@ from bbcbasic.machine.keys import KEY_NUMBERS
 from bbcbasic.tools.files import write
 from bbcbasic.tools.publishing.packing import Package
 from bbcbasic.tools.publishing.runtime import add_runtime
-from bbcbasic.tools.publishing.site import Site, template
+from bbcbasic.tools.publishing.site import Website, template
 from bbcbasic.tools.publishing.writing import write_site
 from bbcbasic.tools.publishing.zips import zipped
 
@@ -52,7 +52,7 @@ def add_options(parser: ArgumentParser, command: str) -> None:
 def obey(options: Namespace) -> int:
     if options.output.exists() and not options.output.is_dir():
         raise Refusal(f"-o: {options.output} is not a folder")
-    site = Site(is_offline=options.offline)
+    site = Website(is_offline=options.offline)
     try:
         report = _add_program(site, options)
         write_site(site.files, options.output)
@@ -62,7 +62,7 @@ def obey(options: Namespace) -> int:
     return 0
 
 
-def _add_program(site: Site, options: Namespace) -> list[str]:
+def _add_program(site: Website, options: Namespace) -> list[str]:
     """Gives the list of what was packed."""
     buttons = options.buttons.lower().split()
     for name in buttons:
@@ -71,8 +71,9 @@ def _add_program(site: Site, options: Namespace) -> list[str]:
                 f"--buttons: no key is called {name!r}; part the names with spaces, as in 'z x return'"
             )
     package = Package(options.program, options.others, options.output)
-    archive, words = zipped(package.files), _words(options, package.name)
-    browser.check(words, archive)
+    archive = zipped(package.files)
+    options.machine = browser.check(_words(options, package.name), archive)
+    words = _words(options, package.name)
     settings = {"runtime": add_runtime(site), "program": site.add("program.zip", archive)}
     title = options.title or os.path.splitext(split_suffix(package.name)[0])[0]
     site.add_page(
@@ -96,7 +97,7 @@ def _words(options: Namespace, name: str) -> list[str]:
     return [*words, "--", name, *options.arguments]
 
 
-def _summary(site: Site, folder: Path) -> list[str]:
+def _summary(site: Website, folder: Path) -> list[str]:
     own = sum(map(len, site.files.values()))
     hosts = sorted({file.url.split("/")[2] for file in site.borrowed})
     others = f"Python comes from {' and '.join(hosts)}." if hosts else "It needs no other host."

@@ -9,7 +9,7 @@ import vdu
 from bbcbasic import bundled
 from bbcbasic.tools.publishing import pins
 from bbcbasic.tools.publishing.bytecode import compile_modules
-from bbcbasic.tools.publishing.site import Site
+from bbcbasic.tools.publishing.site import Website
 from bbcbasic.tools.publishing.zips import FileSet, unzipped, zipped
 
 _STANDARD_LIBRARY = "python_stdlib.zip"
@@ -34,7 +34,7 @@ _STANDARD_UNUSED = re.compile(
 )
 
 
-def add_runtime(site: Site) -> dict[str, object]:
+def add_runtime(site: Website) -> dict[str, object]:
     """Gives the `Sources` of page/runtime.js."""
     pyodide, numpy = (pins.read_pins()[name] for name in ("pyodide", "numpy"))
     engine = engine_files()
@@ -54,11 +54,8 @@ def add_runtime(site: Site) -> dict[str, object]:
             {name + "c" * (name in bytecode): bytecode.get(name, data) for name, data in kept.items()}
         )
 
-    standard = precompiled("python", own[_STANDARD_LIBRARY], _STANDARD_UNUSED)
-    files = {
-        name: site.add(name, data, gzip=name != _STANDARD_LIBRARY)
-        for name, data in (own | {_STANDARD_LIBRARY: standard}).items()
-    }
+    own[_STANDARD_LIBRARY] = precompiled("python", own[_STANDARD_LIBRARY], _STANDARD_UNUSED)
+    files = {name: site.add(name, data) for name, data in own.items()}
     # The engine's source stays, since native code is translated from it. *Help shows its docstrings.
     for name, code in compile_modules("bbcrun", engine, own, docstrings=True).items():
         path = PurePosixPath(name)

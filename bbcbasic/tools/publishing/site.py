@@ -1,10 +1,10 @@
 """A page and the files that it loads, before they are written."""
 
+import gzip
 import hashlib
 import html
 import json
 from collections.abc import Iterable
-from gzip import compress
 from pathlib import Path
 from string import Template
 
@@ -30,7 +30,7 @@ _HEAD = Template("""\
 <script src="bbcrun/unable.js"></script>""")
 
 
-class Site:
+class Website:
     def __init__(self, *, is_offline: bool) -> None:
         self.is_offline = is_offline
         self.files: FileSet = {}
@@ -53,13 +53,13 @@ class Site:
         paths = (path for path in folder.iterdir() if path.suffix in (".js", ".css", ".svg"))
         self.files |= {f"{FOLDER}/{path.name}": path.read_bytes() for path in paths}
 
-    def add(self, name: str, data: bytes, *, gzip: bool = False) -> dict[str, object]:
+    def add(self, name: str, data: bytes) -> dict[str, object]:
         """Gives a `Source` for page/download.js. The name gains a hash, so no cache can be stale."""
-        if gzip:  # Not as .gz, which some hosts would serve as an encoding.
-            name, data = f"{name}.bin", compress(data, mtime=0)
-        path = f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:8]}-{name}"
+        data = gzip.compress(data, 6, mtime=0)
+        # Not as .gz, which some hosts would serve as an encoding.
+        path = f"{FOLDER}/{name}-{hashlib.sha256(data).hexdigest()[:8]}.bin"
         self.files[path] = data
-        return {"url": path, "integrity": pins.integrity_of(data), "size": len(data), "gzip": gzip}
+        return {"url": path, "integrity": pins.integrity_of(data), "size": len(data), "gzip": True}
 
     def borrow(self, file: pins.PinnedFile) -> dict[str, object]:
         """As `add`, for a public copy."""

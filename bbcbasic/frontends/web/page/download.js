@@ -8,6 +8,8 @@
  * @property {boolean} [gzip] It is stored compressed, since not every host would compress it.
  */
 
+const GZIP = "application/gzip";
+
 /**
  * @param {Source} source
  * @param {(bytes: number) => void} [onBytes] Told the size of each piece that comes.
@@ -39,5 +41,11 @@ export async function download({ url, integrity, gzip }, onBytes = () => {}) {
   } finally {
     URL.revokeObjectURL(copy);
   }
-  return gzip ? new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob() : blob;
+  return blob.slice(0, blob.size, gzip ? GZIP : "");
+}
+
+/** The contents of what `download` gave. @param {Blob} blob @param {string} type */
+export function opened(blob, type = "") {
+  const body = blob.type === GZIP ? blob.stream().pipeThrough(new DecompressionStream("gzip")) : blob;
+  return new Response(body, { headers: { "Content-Type": type } });
 }

@@ -27,12 +27,21 @@ import { Speaker } from "./speaker.js";
  * @property {Uint8Array | Promise<Uint8Array>} [archive] A zip of more files.
  */
 /** @typedef {"loading" | "running" | "prompt" | "stopped" | "failed"} State */
-/** @typedef {{ number: number, message: string, line: number, rows: string[] }} Report */
+/**
+ * @typedef {object} Report
+ * @property {number} number
+ * @property {string} message
+ * @property {number} line
+ * @property {string} file The one that holds the failing line, or "" if the program is no longer as it was loaded.
+ * @property {number} row Of that file, or 0.
+ * @property {string[]} rows The machine's report, and what stands under it.
+ */
 /**
  * @typedef {object} Update What frontend.py posts.
  * @property {Frame} [frame]
  * @property {{ samples: Uint8Array, rate: number }} [sound]
  * @property {State} [state]
+ * @property {boolean} [began] A program or a typed line has started.
  * @property {Report} [error]
  * @property {string[]} [notices]
  * @property {Record<string, Uint8Array>} [files]
@@ -53,7 +62,7 @@ export class Player extends EventTarget {
   speaker = new Speaker();
   screen;
   keypad;
-  #runtime;
+  runtime;
   /** @type {Promise<Python> | undefined} */
   #python;
   /** The worker, while a job is in it. @type {Python | undefined} */
@@ -74,14 +83,14 @@ export class Player extends EventTarget {
   constructor(container, runtime, buttons = []) {
     super();
     this.element = container;
-    this.#runtime = runtime;
+    this.runtime = runtime;
     const stage = element("div", { className: "stage" });
     this.screen = new Screen(stage, this.#send);
     this.keypad = new Keypad(this.#send, buttons);
     this.keypad.element.hidden = !matchMedia("(pointer: coarse)").matches;
     this.#field = keyboardField(this.#send);
     const curtain = element("div", { className: "curtain" }, this.#message, this.#progress);
-    stage.append(this.screen.canvas, this.#field, curtain);
+    stage.append(this.screen.canvas, this.#field, this.speaker.hint, curtain);
     stage.onmousedown = (event) => {
       if (this.state !== "failed") event.preventDefault();
       this.focus();
@@ -91,12 +100,10 @@ export class Player extends EventTarget {
       element("div", { className: "monitor" }, stage, this.#report, this.#notices),
       this.keypad.element,
     );
-    for (const type of ["pointerup", "keydown"]) addEventListener(type, () => this.speaker.allow(), true);
     runtime.addEventListener("progress", (event) => {
       const fraction = /** @type {CustomEvent<number>} */ (event).detail;
       this.#progress.value = fraction;
       if (this.state === "loading") this.#message.textContent = fraction < 1 ? "Loading BBC BASIC" : "Starting";
-      if (fraction >= 1) this.#progress.removeAttribute("value");
       this.#emit("progress", fraction);
     });
     this.#setState("stopped");
@@ -108,7 +115,7 @@ export class Player extends EventTarget {
     this.#python = (async () => {
       const kept = await old?.catch(() => undefined);
       if (kept?.alive) return kept;
-      const python = await this.#runtime.start();
+      const python = await this.runtime.start();
       await python.call("bbcbasic.cli.browser.prepare").catch((cause) => {
         python.end();
         throw new Error("BBC BASIC could not start in this browser. It may be short of memory, or too old.", { cause });
@@ -190,7 +197,7 @@ export class Player extends EventTarget {
   }
 
   /** @param {Update} update @param {number} turn */
-  #take({ frame, sound, state, error, notices = [], files, text }, turn) {
+  #take({ frame, sound, state, began, error, notices = [], files, text }, turn) {
     if (text !== undefined) {
       const seen = () => turn === this.#turn && this.#send("seen");
       if (document.hidden) setTimeout(seen, HIDDEN_UPDATE_MS);
@@ -204,12 +211,11 @@ export class Player extends EventTarget {
     if (turn !== this.#turn) return;
     if (sound) this.speaker.play(sound);
     if (text) this.#emit("text", text);
-    if (state === "running" || error)
-      this.#report.textContent = error && error.number !== ESCAPE ? error.rows.join("\n") : "";
+    if (began || error) this.#report.textContent = error && error.number !== ESCAPE ? error.rows.join("\n") : "";
     if (error) this.#emit("error", error);
     this.#notices.append(...notices.map((notice) => element("p", {}, notice)));
     while (this.#notices.childElementCount > MOST_NOTICES) this.#notices.firstChild?.remove();
-    if (state) this.#setState(state);
+    if (state && state !== "stopped") this.#setState(state); // `run` says how it has ended.
   }
 
   /** @param {State} state @param {string} message */

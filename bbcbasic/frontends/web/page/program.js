@@ -2,7 +2,7 @@
 
 import { controls, savedFiles } from "./controls.js";
 import { readSettings } from "./dom.js";
-import { download } from "./download.js";
+import { download, opened } from "./download.js";
 import { Player } from "./player.js";
 import { Runtime } from "./runtime.js";
 
@@ -14,7 +14,7 @@ export const player = new Player(main, new Runtime(runtime), buttons);
 let archive;
 
 async function fetchArchive() {
-  archive ??= new Uint8Array(await (await download(program)).arrayBuffer());
+  archive ??= new Uint8Array(await opened(await download(program)).arrayBuffer());
   return archive;
 }
 

@@ -1,5 +1,7 @@
 // The machine's sound, played piece after piece.
 
+import { element } from "./dom.js";
+
 /** Sound is made just behind the clock, so this many seconds are gathered before any is played. */
 const HEAD_START = 0.08;
 const LONGEST_BACKLOG = 0.5;
@@ -10,19 +12,27 @@ export class Speaker {
   #context;
   #end = 0;
 
-  /** A browser allows sound only once the visitor has done something. Call this when they do. */
-  allow() {
-    this.#context?.resume();
+  /** Shown while there is sound that the browser will not allow, as it does not until the visitor acts. */
+  hint = element("p", { className: "hint", hidden: true }, "Click or press a key to hear the sound");
+
+  constructor() {
+    const allow = () => {
+      this.hint.hidden = true;
+      this.#context?.resume();
+    };
+    for (const type of ["pointerup", "keydown"]) addEventListener(type, allow, true);
   }
 
   /** Takes left and right pairs of 16 bits. @param {{ samples: Uint8Array, rate: number }} sound */
   play({ samples, rate }) {
     if (this.muted || !self.AudioContext) return;
+    this.hint.hidden = navigator.userActivation?.hasBeenActive ?? true;
+    if (!this.hint.hidden) return;
     this.#context ??= new AudioContext({ sampleRate: rate });
     const context = this.#context;
     const pairs = new Int16Array(samples.buffer, samples.byteOffset, samples.length / 2);
     const now = context.currentTime;
-    if (context.state !== "running" || this.#end > now + LONGEST_BACKLOG || !pairs.length) return;
+    if (this.#end > now + LONGEST_BACKLOG || !pairs.length) return;
     const buffer = context.createBuffer(2, pairs.length / 2, rate);
     for (const side of [0, 1]) {
       const levels = buffer.getChannelData(side);

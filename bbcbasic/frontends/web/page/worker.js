@@ -1,5 +1,8 @@
 // The worker: Pyodide, made from files that the page has already checked. runtime.js is its other end.
 
+import { opened } from "./download.js";
+import { unzipped } from "./zip.js";
+
 /** @import { Boot, Call, ToPage, ToWorker } from "./runtime.js" */
 /** @import { PyodideAPI } from "pyodide" */
 /** @import { PyCallable } from "pyodide/ffi" */
@@ -68,32 +71,32 @@ const signals = {
   set 0(_cleared) {},
 };
 
-/** @param {Blob | undefined} source */
-function load(source) {
-  return import(URL.createObjectURL(new Blob([source ?? ""], { type: "text/javascript" })));
-}
-
 /** @param {Boot} boot */
 async function start({ files, packages }) {
-  // Nothing in here can fetch anything but these files.
-  self.fetch = async (address) => {
-    const name = String(address).slice(HERE.length);
-    const type = name.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
-    return new Response(files[name], { headers: { "Content-Type": type } });
-  };
-  const [loader, emscripten] = await Promise.all([load(files["pyodide.mjs"]), load(files["pyodide.asm.mjs"])]);
+  /** @param {string} name @param {string} type */
+  const read = (name, type) => opened(files[name] ?? new Blob(), type);
+  /** @param {string} name */
+  const load = async (name) => import(URL.createObjectURL(await read(name, "text/javascript").blob()));
+  // Nothing in here can fetch anything but those files.
+  self.fetch = async (address) => read(String(address).slice(HERE.length), "application/wasm");
+  const [loader, emscripten] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs")]);
   /** @type {PyodideAPI} */
   const pyodide = await loader.loadPyodide({
     indexURL: HERE,
     createPyodideModule: emscripten.default,
-    jsglobals: { WebAssembly, Object, Reflect, Uint8Array },
-    stderr: (/** @type {string} */ notice) => post({ update: { notices: [notice] } }),
+    jsglobals: { WebAssembly, Object },
+    stderr: (/** @type {string} */ line) => post({ update: { notices: [line.replace(/^bbcrun: /, "")] } }),
   });
   // @ts-expect-error: this is how Pyodide says that Python has crashed
   pyodide._api.on_fatal = (error) => post({ died: String(error) });
   pyodide.setInterruptBuffer(/** @type {Int32Array} */ (/** @type {unknown} */ (signals)));
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const zip of packages) pyodide.unpackArchive(await zip.arrayBuffer(), "zip", { extractDir });
+  const folder = pyodide.runPython("import gc, site; gc.set_threshold(50_000); site.getsitepackages()[0]");
+  for (const zip of packages) {
+    for await (const [name, data] of unzipped(await opened(zip).arrayBuffer())) {
+      pyodide.FS.mkdirTree(`${folder}/${name.replace(/[^/]*$/, "")}`);
+      pyodide.FS.writeFile(`${folder}/${name}`, data, { canOwn: true });
+    }
+  }
   return pyodide.pyimport("bbcbasic.frontends.web.worker").call;
 }
 

@@ -1,0 +1,151 @@
+"""Published pages, from their first request."""
+
+from pathlib import Path
+
+import pytest
+from oaknut.dfs import DFS
+
+from bbcbasic.tools.publishing.pins import fetch, read_pins
+
+
+def public_hosts(visit, spoil=""):
+    """Answers for the pinned addresses, from the user's cache."""
+    for pin in read_pins()["pyodide"], read_pins()["numpy"]:
+        for path, data in fetch(pin).items():
+            body = data + b"\n" * (path == spoil)
+            answer = {"body": body, "headers": {"Access-Control-Allow-Origin": "*"}}
+            visit.page.route(pin.files[path].url, lambda route, _, answer=answer: route.fulfill(**answer))
+
+
+@pytest.fixture(scope="module")
+def application(publish, tmp_path_factory):
+    """Published with the public runtime."""
+    folder = tmp_path_factory.mktemp("source") / "!Quiz"
+    (folder / "Data").mkdir(parents=True)
+    (folder / "!Run,feb").write_text("Set Quiz$Dir <Obey$Dir>\nRun <Quiz$Dir>.!RunImage\n")
+    (folder / "!RunImage,fd1").write_text('10 PRINT GET$#OPENIN "<Quiz$Dir>.Data.Answer"\n')
+    (folder / "Data" / "Answer").write_text("forty-two\n")
+    return publish(folder, "--title=</title><b>Quiz", "--about=<i>$head</i>")
+
+
+def test_an_application_runs_on_the_public_runtime(visitor, application):
+    visit = visitor()
+    public_hosts(visit)
+    visit.open(application).until_text("forty-two")
+    pinned = {file.url for pin in read_pins().values() for file in pin.files.values()}
+    assert {address for address in visit.requests if not address.startswith((application, "blob:"))} <= pinned
+    assert visit.page.title() == visit.page.inner_text("h1") == "</title><b>Quiz"
+    assert visit.page.inner_text(".about") == "<i>$head</i>"
+
+
+@pytest.mark.parametrize("spoilt", ["pyodide.asm.mjs", *read_pins()["numpy"].files])
+def test_a_changed_file_is_not_run(visitor, application, spoilt):
+    visit = visitor()
+    public_hosts(visit, spoilt)
+    visit.open(application).until_state("failed")
+    assert spoilt in visit.said
+    assert "is not the file that was published" in visit.said
+    assert visit.page.workers == []
+
+
+def test_a_failed_download_is_named_and_run_tries_again(visitor, rheolism):
+    visit = visitor()
+    visit.page.route("**/numpy*", lambda route: route.abort())
+    visit.open(rheolism).until_state("failed")
+    assert "could not be fetched from 127.0.0.1" in visit.said
+    visit.page.unroute("**/numpy*")
+    held = []
+    visit.page.route("**/numpy*", lambda route: held.append(route))
+    visit.press("Run")
+    visit.until(lambda: held and 0.5 < visit.page.evaluate("document.querySelector('progress').value") < 1)
+    assert "Loading" in visit.said
+    held[0].abort()
+
+
+def test_a_disc_boots_as_a_bbc_micro_in_a_browser_without_jspi(visitor, publish):
+    with DFS.create_file("game.ssd", boot_option=3) as side:
+        (side.root / "$.!BOOT").write_bytes(b'PRINT "page ";~PAGE\r')
+    visit = visitor()
+    visit.page.add_init_script("delete WebAssembly.Suspending")
+    visit.open(publish("game.ssd", "--boot", "--offline")).until_text("page 1900")
+    assert visit.page.workers[0].url.endswith("/worker.js")
+    visit.page.keyboard.type("print 6*7:repeat until false\n")  # The machine has Caps Lock on.
+    visit.until_text("42")
+    visit.page.keyboard.press("Escape")
+    visit.until_text("Escape")
+    visit.run('TIME=0:REPEAT UNTIL TIME>5:PRINT "paced"', "--pace=bbc")
+    visit.until_text("paced")
+
+
+def test_a_phone_has_keys_to_touch_and_all_of_it_fits(visitor, rheolism):
+    visit = visitor(phone=True).open(rheolism)
+    page = visit.page
+
+    def key(label):
+        return page.locator(".keypad").get_by_role("button", name=label, exact=True)
+
+    def fits():
+        size = page.viewport_size
+        boxes = [part.bounding_box() for part in page.locator("canvas, button:visible").all()]
+        return all(
+            0 <= box[start] <= box[start] + box[side] <= size[side]
+            for box in boxes
+            for start, side in (("x", "width"), ("y", "height"))
+        )
+
+    visit.run("""PRINT "ready":REPEAT UNTIL INKEY(-19) AND INKEY(-53):PRINT "both"
+        REPEAT UNTIL NOT INKEY(-19):OSCLI "FX15":INPUT LINE "type",A$:PRINT "<";A$;">"
+        REPEAT MOUSE X%,Y%,B%:UNTIL B%:PRINT "button ";B%""")
+    visit.until_text("ready")
+    assert fits()
+    touch = page.context.new_cdp_session(page)
+    boxes = [key(label).bounding_box() for label in "46"]
+    fingers = [{"x": box["x"] + 20, "y": box["y"] + 20} for box in boxes]
+    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": fingers})
+    visit.until_text("both")
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    visit.until_text("type")
+    for label in ("All keys", "A", "Shift", "$", "Caps", "b", "Return"):
+        key(label).tap()
+    visit.until_text("<A$b>")
+    page.locator("canvas").tap()
+    visit.until_text("button 4")
+    assert fits()
+    page.set_viewport_size({"width": 720, "height": 340})
+    visit.until(fits)
+
+
+@pytest.mark.parametrize(
+    ("lack", "reason"),
+    [
+        ("delete window.WebAssembly", "WebAssembly is missing"),
+        ("WebAssembly.validate = () => false", "it is too old"),
+        (
+            "delete WebAssembly.Suspending; delete Navigator.prototype.serviceWorker",
+            "neither JSPI nor service",
+        ),
+    ],
+)
+def test_a_browser_that_cannot_run_it_is_told_why(visitor, rheolism, lack, reason):
+    visit = visitor()
+    visit.page.add_init_script(lack)
+    visit.open(rheolism).until_state("failed")
+    assert reason in visit.said
+    assert not any("numpy" in address for address in visit.requests)
+
+
+def test_a_browser_without_scripts_is_told_so(visitor, rheolism):
+    page = visitor(java_script_enabled=False).page
+    page.goto(rheolism)
+    assert "needs JavaScript" in page.inner_text("main")
+
+
+def test_a_page_opened_as_a_file_says_what_to_do(visitor, served, rheolism):
+    page = visitor().page
+    page.goto(Path(served[0]).as_uri() + rheolism.removeprefix(served[1]) + "index.html")
+    assert "python3 -m http.server" in page.inner_text("main")
+
+
+def test_the_download_is_at_most_13_mb(served, rheolism):
+    folder = served[0] / rheolism.removeprefix(served[1] + "/").replace("%20", " ")
+    assert 5e6 < sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= 13e6
