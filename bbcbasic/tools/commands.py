@@ -32,6 +32,7 @@ def add_options(parser: ArgumentParser, command: str) -> None:
     add("-o", "--output", metavar="OUT", help="write to this file")
     if command == "crunch":
         add("--one-line", action="store_true", help="only strip spaces and join every line, come what may")
+        add("--machine", choices=("archimedes", "bbc"), help="with bbc, bring in nothing that BASIC II lacks")
     add_reading_options(parser)
     if command != "size":
         parser.epilog = (
@@ -51,19 +52,19 @@ def obey(options: Namespace) -> int:
 
 def _convert(options: Namespace) -> None:
     loaded = load(options.file, options)
-    _refuse_to_overwrite(options.file, options.output)
+    refuse_to_overwrite(options.file, options.output)
     say(*(f"bbctool: {note}" for note in loaded.notes))
     lines = split_image(loaded.image)
     if options.command == "size":
         write(options.output, size_report(lines, loaded.tail))
         return
     as_text = options.output is None or options.output.lower().endswith(_TEXT_NAMES)
-    lines, notes = _transform(options, lines, as_text)
+    lines, notes = _transform(options, lines, as_text, is_post=loaded.is_post)
     if as_text:
         if options.command != "list":
             lines = [Line(number, typable(text)) for number, text in lines]
         write(options.output, listing(lines))
-        notes += _losses_as_text(lines, loaded.tail)
+        notes += losses_as_text(lines, loaded.tail)
     else:
         write(options.output, join_lines(lines) + loaded.tail)
     if options.command == "tokenise" and options.output is None:
@@ -71,12 +72,14 @@ def _convert(options: Namespace) -> None:
     say(*(f"bbctool: {options.file}: {note}" for note in notes))
 
 
-def _refuse_to_overwrite(source: str, output: str | None) -> None:
+def refuse_to_overwrite(source: str, output: str | None) -> None:
     if output is not None and os.path.isfile(output) and os.path.samefile(source, output):
         raise Refusal(f"will not write over {source}, which is the input")
 
 
-def _transform(options: Namespace, lines: list[Line], as_text: bool) -> tuple[list[Line], list[str]]:
+def _transform(
+    options: Namespace, lines: list[Line], as_text: bool, is_post: bool
+) -> tuple[list[Line], list[str]]:
     # These need the parser, which takes as long to load as the other commands take to run.
     if options.command == "expand":
         from bbcbasic.tools.rewrite.expand import expand
@@ -87,7 +90,7 @@ def _transform(options: Namespace, lines: list[Line], as_text: bool) -> tuple[li
     if options.command == "crunch":
         from bbcbasic.tools.rewrite.crunch import crunch
 
-        return crunch(lines, for_text=as_text)
+        return crunch(lines, for_text=as_text, machine=options.machine or ("bbc" if is_post else None))
     return lines, []
 
 
@@ -102,7 +105,7 @@ def _one_line(name: str, lines: list[Line]) -> tuple[list[Line], list[str]]:
     return result
 
 
-def _losses_as_text(lines: Sequence[Line], tail: bytes) -> Iterable[str]:
+def losses_as_text(lines: Sequence[Line], tail: bytes) -> Iterable[str]:
     if reason := why_it_loads_differently(lines):
         yield f"{reason}; a tokenised file keeps it"
     if tail:

@@ -58,7 +58,7 @@ def test_the_name_of_the_output_decides_its_form(name, is_text, bbctool):
 def test_text_keeps_the_spaces_that_it_needs_to_load_back(bbctool):
     name = program("a=6:b=3", "IF a AND b THEN PRINT a MOD 4;&F AND a;PI OR .5:END ELSE STOP")
     _, text, errors = bbctool("crunch", name)
-    assert (text, errors) == ("   10a=6:b=3:IFa ANDb PRINTa MOD4;&F ANDa;PI OR .5:END ELSESTOP\n", "")
+    assert (text, errors) == ("   10a=6:b=3:IFa ANDb PRINTa MOD4;&F ANDa PI OR .5:END ELSESTOP\n", "")
     assert behaviour(text.encode()) == behaviour(Path(name).read_bytes())
 
 

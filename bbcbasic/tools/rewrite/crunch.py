@@ -9,27 +9,43 @@ from bbcbasic.syntax.reader import ON_LIST
 from bbcbasic.tools.analysis import flow
 from bbcbasic.tools.analysis.statements import Statement
 from bbcbasic.tools.analysis.survey import Survey
+from bbcbasic.tools.rewrite import basic_ii
+from bbcbasic.tools.rewrite.idioms import Rephraser
 from bbcbasic.tools.rewrite.names import Renamer, is_library
 from bbcbasic.tools.rewrite.numbering import Result, UnnumberedLine, free_numbers, numbered
-from bbcbasic.tools.rewrite.packing import PLAIN_DATA, joint, packed, stripped
+from bbcbasic.tools.rewrite.packing import PLAIN_DATA, continuation, joint, packed, stripped
 from bbcbasic.tools.rewrite.text import fits_as_text, with_needed_spaces
 
+_KEPT_FOR_BBC = "it is kept fit for a real BBC Micro; with --machine=archimedes it would be smaller"
+_NOW_NEEDS_BASIC_V = "it now needs BASIC V; --machine=bbc keeps it fit for a real BBC Micro"
 
-def crunch(lines: Sequence[Line], *, for_text: bool = False) -> Result:
-    """`for_text`: each line leaves room for the spaces that its listing will need."""
+
+def crunch(lines: Sequence[Line], *, for_text: bool = False, machine: str | None = None) -> Result:
+    """`for_text`: each line leaves room for the spaces that its listing will need.
+
+    For the `machine` "bbc", nothing is brought in that BASIC II lacks. With None, the program is the guide.
+    """
     survey = Survey(lines)
     if survey.reads_itself:
         return Result(list(lines), [survey.reads_itself.note("nothing is changed")])
     renamer = Renamer(survey)
+    if machine is None and "6502" in survey.processors:
+        machine = "bbc"
+    is_in_doubt = machine is None and not basic_ii.lacks(survey)
+    is_for_bbc = machine == "bbc" or (is_in_doubt and basic_ii.selects_a_mode(survey))
+    rephraser = Rephraser(survey, basic_v=not is_for_bbc, may_be_basic_ii=is_for_bbc or is_in_doubt)
     joiner = _Joiner(survey, for_text)
     # An error in a library is reported with the name in its first line.
     names_library = is_library(survey) and [each.kind for each in survey.program[0].statements] == ["REM"]
-    for index, line in enumerate(survey.program):
+    for index in range(len(survey.program)):
         if index in survey.verbatim or (index == 0 and names_library):
             joiner.add_verbatim(index)
         else:
-            joiner.add(index, stripped([renamer.rename(statement) for statement in line.statements]))
-    return Result(numbered(survey, joiner.finish()), _notes(survey) + renamer.notes)
+            joiner.add(index, stripped([renamer.rename(statement) for statement in rephraser.line(index)]))
+    notes = _notes(survey) + renamer.notes
+    if is_in_doubt and rephraser.wanted_basic_v:
+        notes.append(_KEPT_FOR_BBC if is_for_bbc else _NOW_NEEDS_BASIC_V)
+    return Result(numbered(survey, joiner.finish()), notes)
 
 
 def _notes(survey: Survey) -> list[str]:
@@ -123,6 +139,8 @@ class _Joiner:
             gap, text, size = b",", first.plain, size - 1
         elif first.leads and flow.changes_at_line_start(first):
             return False
+        elif (comma := continuation(self._last, first)) is not None:
+            gap, text, size = comma, text[1:], size - 1
         else:
             gap = joint(self._last, first._replace(colons=1), text)
         size += self._size + (self._for_text or len(gap))

@@ -13,6 +13,7 @@ from bbcbasic.tools.rewrite.spacing import can_run_on, tightened
 _THEN = TOKEN["THEN"]
 # The tokeniser treats these in its own way at the start of a statement, which it must be able to see.
 _SPECIAL_AT_START = (b"*", *(each.statement_token for each in KEYWORDS if each.statement_token != each.token))
+_LISTS = frozenset(TOKEN[word] for word in ("DIM", "LOCAL", "NEXT", "READ", "VDU"))
 _SHOWS_START = frozenset({"ELSE", "block ELSE", "OTHERWISE", "ON ERROR"})
 
 _ITEM = f'(?:"{patterns.STRING_CONTENTS}"|[^",]*+)'
@@ -49,9 +50,12 @@ def packed(statements: Sequence[Statement]) -> bytes:
     for before, after in reversed(list(pairwise(statements))):
         if before.kind == "IF" and after.kind != BROKEN:
             before = _without_then(before)
-        text = (
-            before.text + (b":" if keeps_colons and after.after_colon else joint(before, after, text)) + text
-        )
+        if keeps_colons and after.after_colon:
+            text = before.text + b":" + text
+        elif (comma := continuation(before, after)) is not None:
+            text = before.text + comma + text[1:]
+        else:
+            text = before.text + joint(before, after, text) + text
     return guarded(statements, text)
 
 
@@ -60,6 +64,22 @@ def guarded(statements: Sequence[Statement], text: bytes) -> bytes:
     first, last = statements[0], statements[-1]
     opens_block = text.endswith((_THEN, TOKEN["OF"])) and last.kind not in (BLOCK_IF, "CASE")
     return b":" * (changes_at_line_start(first) and not first.leads) + text + b":" * opens_block
+
+
+def continuation(before: Statement, after: Statement) -> bytes | None:
+    """What can stand for the colon and the second keyword, if two statements can be one list: `NEXT,`."""
+    if not (before.words and after.words) or before.assembler or after.assembler:
+        return None
+    keyword, last = before.words[0].text, before.words[-1].text
+    if keyword != after.words[0].text or keyword not in _LISTS:
+        return None
+    if keyword == TOKEN["NEXT"]:
+        return b","
+    if len(before.words) == 1 or len(after.words) == 1 or " " in before.kind + after.kind:  # LOCAL DATA
+        return None
+    if before.words[-1].kind == "VDU_MARK":
+        return b""
+    return None if last == b"," else b","
 
 
 def joint(before: Statement, after: Statement, rest: bytes) -> bytes:
