@@ -22,6 +22,7 @@ _COMMANDS = {
     "size": ("commands", "count the bytes in each line and in all, and the room left in each line"),
     "expand": ("commands", "lay a program out to be read: spaces, one statement a line, indented loops"),
     "crunch": ("commands", "make a program smaller, in every way that keeps its meaning"),
+    "post": ("post", "write the shortest text that BBC Micro Bot and Owlet take, and count it"),
     "publish": ("publishing.command", "write a web page that plays a program"),
 }
 

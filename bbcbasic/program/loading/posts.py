@@ -17,8 +17,11 @@ _BOT = r"[@#](?i:bbcmicrobot)\b(?:@[\w.]+)?"
 _TAG = r"[@#][\w@.]+(?!\S)"
 _NOT_PROGRAM = re.compile(rf"\A(?:\s*{_TAG})+|(?<![ \t])[ \t]*{_BOT}(?:\s+{_TAG})*", re.ASCII)
 _ASSEMBLER_COMMENT = re.compile(r"(?:\\|[ \t];).*")
+_MOVED_SIGNS = "".join(chr(ord(sign) + 0x100) for sign in " #&@")
 _SIGN_IN_CODE = re.compile(
-    rf"{_EMOJI}|{_BOT}|\A@\w+\s|[\u017f-\u01ff]|(?:^|:)[ \d]*[\xd4-\xff](?![a-z\xe0-\xff]{{2}})", re.MULTILINE
+    rf"{_EMOJI}|{_BOT}|\A@\w+\s|[{_MOVED_SIGNS}\u017f-\u01ff]"
+    r"|(?:^|:)[ \d]*[\xd4-\xff](?![a-z\xe0-\xff]{2})",
+    re.MULTILINE,
 )
 _MOVED_CODE = re.compile("[\u0180-\u018e\u0190\u0191\u0193-\u019f]")
 """Teletext codes and tokens as Owlet writes them, less two that are common letters."""
@@ -49,18 +52,19 @@ def unpacked(data: bytes) -> bytes:
     text = _unpack(data.decode("utf-8-sig", "replace")) if len(data) <= _LONGEST_POST else None
     if text is None:
         return data
-    return "\n".join([*map(_moved, text.encode("latin-1").split(b"\n")), "#bbcmicrobot\n"]).encode()
+    return "\n".join([*map(as_characters, text.encode("latin-1").split(b"\n")), "#bbcmicrobot\n"]).encode()
 
 
 def spell_for_post(tokens: bytes) -> str:
     """A line with one character for each token."""
     return "".join(
-        str(decode_line_number(piece)) if kind == "reference" else _moved(piece)
+        str(decode_line_number(piece)) if kind == "reference" else as_characters(piece)
         for kind, piece in pieces(tokens)
     )
 
 
-def _moved(codes: bytes) -> str:
+def as_characters(codes: bytes) -> str:
+    """Those that would not be seen are moved above U+00FF."""
     return "".join(chr(code + 0x100 if code < 32 or 127 <= code <= 160 else code) for code in codes)
 
 

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from bbcrun_command import ROOT
 from tool_rig import FORMS, as_text, behaviour, lines_of, shown
 
 from bbcbasic.program.tokens.image import LONGEST_TEXT, Line, join_lines
@@ -8,8 +11,8 @@ from bbcbasic.tools.rewrite.one_line import one_line
 
 # Each is a program and what it becomes, with | between lines.
 STEPS = {
-    "spaces and comments": ('10 REM hello|20 PRINT  "a  b" ; 1 + 2 : REM sum', '20PRINT"a  b";1+2'),
-    "spaces that part two words": ("10 DIM b 9:PRINT b ?b RND (1) 1 E", "10DIMb 9:PRINTb ?bRND (1)1 E"),
+    "spaces and comments": ('10 REM hello|20 PRINT  "a  b" ; x + 2 : REM sum', '20PRINT"a  b";x+2'),
+    "spaces that part two words": ("10 DIM b 9:PRINT b ?b RND (b+1)*2 E", "10DIMb 9:PRINTb ?bRND (b+1)*2 E"),
     "colons": ("10 ::x=1::REPEAT:x+=1:UNTIL x>2:ELSE:y=2:", "10x=1:REPEATx+=1:UNTILx>2ELSEy=2"),
     "LET": ("10 LET x=1", "10x=1"),
     "THEN": ("10 IF x THEN PRINT|20 IF x=1 THEN y=2|30 IF x THEN y=2", "10IFxPRINT|20IFx=1y=2|30IFx y=2"),
@@ -23,7 +26,7 @@ STEPS = {
         "10x=1:IFxTHEN|30y=1|40ELSEy=2|60ENDIF:CASEyOF|80WHEN1:z=1|95ENDCASE",
     ),
     "a hidden ENDIF stays hidden": ("10 IF x THEN|20 :ENDIF", "10IFxTHEN|20:ENDIF"),
-    "a jump to a comment": ("10 GOTO 30|20 PRINT|30 REM|40 END", "10GOTO40:PRINT|40END"),
+    "a jump to a comment": ("10 GOTO 30|20 PRINT|30 REM|40 CLS", "10GOTO40:PRINT|40CLS"),
     "a jump to the last line": ("10 GOTO 30|20 PRINT|30 REM", "10GOTO30:PRINT|30"),
     "GOSUB FALSE": ("0 REM|1 x=x:IF x RETURN|2 x=1|3 GOSUB FALSE", "0|1x=x:IFxRETURN|2x=1:GOSUBFALSE"),
     "a DEF that is never run into": (
@@ -32,7 +35,7 @@ STEPS = {
     ),
     "a DEF that is run into": ("10 PROCa|30 DEF PROCa|40 ENDPROC", "10PROCa|30DEFPROCa|40ENDPROC"),
     "ON ERROR": ("10 x=1|20 ON ERROR END|30 x=2", "10x=1:ONERROREND|30x=2"),
-    "ON": ("10 ON x GOSUB 10 ELSE:PRINT|20 ON x GOTO 10|30 END", "10ONxGOSUB10ELSE:PRINT|20ONxGOTO10|30END"),
+    "ON": ("10 ON x GOSUB 10 ELSE:PRINT|20 ON x GOTO 10|30 CLS", "10ONxGOSUB10ELSE:PRINT|20ONxGOTO10|30CLS"),
     "DATA": ('10 x=1|20 DATA 1, b c|30 DATA " x, y", 2|40 x=2', '10x=1|20DATA1,b c," x, y",2|40x=2'),
     "DATA that is restored to": ("10 RESTORE 30|20 DATA 1|30 DATA 2", "10RESTORE30|20DATA1|30DATA2"),
     "DATA with a stray quote": ('10 DATA 5" disc, b|20 DATA 2', '10DATA 5" disc, b|20DATA2'),
@@ -61,11 +64,63 @@ STEPS = {
     ),
 }
 
+# Each is a statement and what it becomes, on an Archimedes.
+PHRASES = {
+    "x=(a*b)+(c)-(d+e)*(-f)": "x=a*b+c-(d+e)*-f",
+    "x=a+(b+c)": "x=a+(b+c)",
+    "x=SIN(a)+COS(a)^2+SQR(a+b)+(SIN(-a))": "x=SINa+COSa^2+SQR(a+b)+SIN-a",
+    "x=-(a^2)+(-a)^2": "x=-(a^2)+-a^2",
+    "x=-(-a)-(-b)": "x=-(-a)--b",
+    "x=(a=b)=(c<d)": "x=(a=b)=(c<d)",
+    "x=?(a)+a?(b)+RND(b)+SUM(a())": "x=?a+a?b+RND(b)+SUMa()",
+    "a()=(x+1)": "a()=(x+1)",
+    "PROCa((x),(1+y))": "PROCa((x),1+y)",
+    "MOVE 0.50,007": "MOVE.5,7",
+    "MOVE 2.0*x,1000": "MOVE2*x,1E3",
+    "x=2.0*a%+1000*b%": "x=2.*a%+1000*b%",
+    "=1000": "=1000",
+    "PRINT#f,1.0,1000": "PRINT#f,1.,1000",
+    "MOVE &0A,0.0001": "MOVE10,1E-4",
+    "MOVE 2147483647,-1": "MOVE&7FFFFFFF,TRUE",
+    "MOVE 1280/2,1/3": "MOVE640,1/3",
+    "MOVE x*2*3,2*3*x": "MOVEx*2*3,6*x",
+    'x=ASC("A")+ASC""': 'x=65+ASC""',
+    'a$=b$+"a"+CHR$(66)+CHR$(129)': 'a$=b$+"aB"+CHR$129',
+    'PRINT TAB(1);"a";"b";c$;d;e;': 'PRINTTAB(1)"ab"c$;d e;',
+    'PRINT "a";-1,~x;y;""': 'PRINT"a";TRUE,~x;y',
+    "VDU 19,1,4,0,0,0": "VDU275;4;0;",
+    "VDU 31,x,0": "VDU31,x,0",
+    "VDU x:VDU y;:VDU z": "VDUx,y;z",
+    "DIM a(1):DIM b 9:READ a:READ b:LOCAL a:LOCAL b:LOCAL ERROR": "DIMa(1),b 9:READa,b:LOCALa,b:LOCALERROR",
+    "FOR i=1 TO 9 STEP 1": "FORi=1TO9",
+    "IF a%<>0 THEN IF a<>0 THEN CLS": "IFa%IFa<>0CLS",
+    "IF x THEN CLS ELSE GOTO 10": "IFxCLSELSE10",
+    "GOTO (0)": "GOTO(0)",
+    "PLOT 4,x,y:PLOT 5,x,y:PLOT 69,x,y:GCOL 0,c": "MOVEx,y:DRAWx,y:POINTx,y:GCOLc",
+    "CLS:END": "CLS",
+    "IF x THEN END": "IFxEND",
+    "x=1:x=x+1:x=x-(a+b):x=x+a+b": "x=1:x+=1:x-=a+b:x=x+a+b",
+    "x=x+1:x=x+1": "x=x+1:x+=1",
+    "A%=A%+b%:A%=A%+b:A%=A%+b%*c%": "A%+=b%:A%=A%+b:A%=A%+b%*c%",
+    'a$="":a$=a$+b$+"c"': 'a$="":a$+=b$+"c"',
+    "x=1:x=x+FNf": "x=1:x=x+FNf",
+    "a(i)=a(i)+1:a(RND(9))=a(RND(9))+1": "a(i)+=1:a(RND(9))=a(RND(9))+1",
+    "x=1:CLEAR:x=x+1": "x=1:CLEAR:x=x+1",
+    "IF a THEN x=1|20 x=x+1": "IFa x=1|20x=x+1",
+    "PROCa:x=x+1:END|20 DEF PROCa:x=0:ENDPROC": "PROCa:x+=1:END|20DEFPROCa:x=0:ENDPROC",
+    "x=0:PROCa:END|20 DEF PROCa:x=x+1:ENDPROC": "x=0:PROCa:END|20DEFPROCa:x+=1:ENDPROC",
+    "FOR i=1 TO 2:FOR j=1 TO 2:NEXT j|20 NEXT i": "FORi=1TO2:FORj=1TO2:NEXT,",
+    "FOR i=1 TO 2:FOR j=1 TO 2:NEXT i": "FORi=1TO2:FORj=1TO2:NEXTi",
+    "FOR i=1 TO 2:REPEAT:NEXT i": "FORi=1TO2:REPEATNEXTi",
+    "FOR i=1 TO 2:FOR j=1 TO 2:IF x THEN NEXT j|20 NEXT i": "FORi=1TO2:FORj=1TO2:IFxNEXT|20NEXTi",
+    "NEXT i": "NEXTi",
+}
+
 # Each is a program, what it becomes, and what is said about it.
 STEPS_LEFT_OUT = {
     "EVAL": (
-        '10 size=1:PROCshow:END|20 DEF PROCshow:PRINT EVAL("si"+"ze"):ENDPROC',
-        '10size=1:PROCa:END|20DEFPROCaPRINTEVAL("si"+"ze"):ENDPROC',
+        '10 size=1:PROCshow:END|20 DEF PROCshow:PRINT EVAL(s$+"ze"):ENDPROC',
+        '10size=1:PROCa:END|20DEFPROCaPRINTEVAL(s$+"ze"):ENDPROC',
         "line 20 uses EVAL, so names are kept: size",
     ),
     "EVAL of a constant": (
@@ -79,18 +134,18 @@ STEPS_LEFT_OUT = {
         "line 20 starts DATA, whose items may be variables, so names are kept: size",
     ),
     "a computed GOTO": (
-        "10 GOTO n*10|20 REM|30 PRINT|40 END",
-        "10GOTOn*10|20|30PRINT|40END",
+        "10 GOTO n*10|20 REM|30 PRINT|40 CLS",
+        "10GOTOn*10|20|30PRINT|40CLS",
         "line 10 has a computed GOTO, so lines are not joined",
     ),
     "a line number in hex": (
-        "10 GOSUB &14|20 END",
-        "10GOSUB&14|20END",
+        "10 GOSUB &14|20 CLS",
+        "10GOSUB&14|20CLS",
         "line 10 has a computed GOSUB, so lines are not joined",
     ),
     "a computed RESTORE": (
-        "10 RESTORE (n)|20 DATA 1|30 DATA 2|40 READ a|50 END",
-        "10RESTORE(n)|20DATA1|30DATA2|40READa:END",
+        "10 RESTORE (n)|20 DATA 1|30 DATA 2|40 READ a|50 CLS",
+        "10RESTORE(n)|20DATA1|30DATA2|40READa:CLS",
         "line 10 has a computed RESTORE, so lines are not joined before the last DATA",
     ),
     "RESTORE+": (
@@ -152,6 +207,39 @@ def test_step(name):
     source, wanted = STEPS[name]
     lines, notes = crunch(program(source))
     assert ("|".join(shown(lines)), notes) == (wanted, [])
+
+
+@pytest.mark.parametrize("source", PHRASES)
+def test_phrase(source):
+    lines, notes = crunch(program("10 " + source), machine="archimedes")
+    assert ("|".join(shown(lines)), notes) == ("10" + PHRASES[source], [])
+
+
+@pytest.mark.parametrize(
+    ("start", "machine", "wanted", "note"),
+    [
+        ("MODE 9", None, "A%+=1:GCOL1", ""),
+        ("MODE 2:WAIT", None, "A%+=1:GCOL1", ""),
+        ("MODE 2", "archimedes", "A%+=1:GCOL1", ""),
+        ("CLS", None, "A%+=1:GCOL1", "--machine=bbc"),
+        ("MODE 2", None, "A%=A%+1:GCOL0,1", "--machine=archimedes"),
+        ("CLS", "bbc", "A%=A%+1:GCOL0,1", ""),
+        ("[OPT 2:RTS:]", None, "A%=A%+1:GCOL0,1", ""),
+    ],
+)
+def test_a_bbc_micros_program_is_given_nothing_of_basic_v(start, machine, wanted, note):
+    lines, notes = crunch(program(f"10 {start}:A%=A%+1:GCOL 0,1"), machine=machine)
+    assert shown(lines)[0].endswith(wanted)
+    assert [note in each for each in notes] == [True] * bool(note)
+
+
+@pytest.mark.parametrize(
+    ("leaving", "machine", "wanted"),
+    [("IF j=1 ENDPROC", "archimedes", "NEXT:"), ("IF j=1 ENDPROC", "bbc", "NEXTi:"), ("CLS", "bbc", "NEXT:")],
+)
+def test_in_basic_ii_a_routine_may_leave_a_loop_open(leaving, machine, wanted):
+    source = f"10 FOR i=1 TO 2:PROCa:NEXT i:END|20 DEF PROCa:FOR j=1 TO 2:{leaving}|30 NEXT j:ENDPROC"
+    assert wanted in shown(crunch(program(source), machine=machine).lines)[0]
 
 
 @pytest.mark.parametrize("name", STEPS_LEFT_OUT)
@@ -222,3 +310,10 @@ def test_one_line_says_what_it_has_surely_broken():
         "line 10 ends in a REM, which now takes in all that follows",
         "line 20 is jumped to, and is no longer there",
     ]
+
+
+def test_the_manuals_table_is_true():
+    manual = (ROOT / "docs" / "sizecoding.md").read_text("utf-8").partition("\n### ")[0]
+    rows = re.findall(r"^\| [^`|][^|]* \| `([^`]*)` \| `([^`]*)` \|$", manual, re.MULTILINE)
+    crunched = [shown(crunch(program("10 " + before), machine="archimedes").lines) for before, _ in rows]
+    assert rows and crunched == [["10" + after] for _, after in rows]
