@@ -2,10 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test test-web properties test-windows lint bench picture compiled
+.PHONY: run web test test-web properties test-windows lint bench picture compiled
 
 run: compiled
 	@$(BIN)/bbcrun --pace=arm2 --example rheolism
+
+# The playground, for this computer alone. It needs Node.js.
+PORT ?= 8000
+web: compiled
+	@$(BIN)/bbctool publish --playground --offline -o dist/playground >/dev/null
+	@$(BIN)/python -m http.server --bind 127.0.0.1 --directory dist/playground $(PORT)
 
 test: .venv/ready-for-checks compiled
 	$(BIN)/pytest -n auto -q

@@ -11,6 +11,7 @@ from bbcbasic.machine.filing.stamps import split_suffix
 from bbcbasic.machine.keys import KEY_NUMBERS
 from bbcbasic.tools.files import write
 from bbcbasic.tools.publishing.packing import Package
+from bbcbasic.tools.publishing.playground import add_playground
 from bbcbasic.tools.publishing.runtime import add_runtime
 from bbcbasic.tools.publishing.site import Website, template
 from bbcbasic.tools.publishing.writing import write_site
@@ -30,11 +31,12 @@ _FLAGS = "boot", "crunched", "lowercase", "quit"
 
 def add_options(parser: ArgumentParser, command: str) -> None:
     add = parser.add_argument
-    add("program", metavar="PROGRAM", help="a listing, a tokenised file, an !Application, a disc or a zip")
+    add("program", nargs="?", metavar="PROGRAM", help="a BASIC file, an !Application, a disc or a zip")
     add(
         "arguments", nargs="*", metavar="ARG", help="the file to run from a disc, and the program's arguments"
     )
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write")
+    add("--playground", action="store_true", help="in place of PROGRAM, an editor that runs and shares any")
     add("--offline", action="store_true", help="put Python in the folder too, so that no other host is asked")
     add(
         "--with", dest="others", nargs="+", action="extend", default=[], metavar="FILE", help="pack these too"
@@ -54,7 +56,7 @@ def obey(options: Namespace) -> int:
         raise Refusal(f"-o: {options.output} is not a folder")
     site = Website(is_offline=options.offline)
     try:
-        report = _add_program(site, options)
+        report = (_add_playground if options.playground else _add_program)(site, options)
         write_site(site.files, options.output)
     except OSError as problem:
         raise Refusal(f"cannot write {problem.filename or options.output}: {problem.strerror}") from None
@@ -62,8 +64,20 @@ def obey(options: Namespace) -> int:
     return 0
 
 
+def _add_playground(site: Website, options: Namespace) -> list[str]:
+    if options.program:
+        raise Refusal("--playground takes no PROGRAM: open that in the playground, and share it from there")
+    given = {"with": options.others} | {name: vars(options)[name] for name in ("buttons", *_VALUES, *_FLAGS)}
+    if name := next((name for name, value in given.items() if value), None):
+        raise Refusal(f"--{name} is for a PROGRAM, and not for --playground")
+    add_playground(site, options.title, options.about)
+    return []
+
+
 def _add_program(site: Website, options: Namespace) -> list[str]:
     """Gives the list of what was packed."""
+    if not options.program:
+        raise Refusal("name a PROGRAM to publish, or give --playground")
     buttons = options.buttons.lower().split()
     for name in buttons:
         if name not in KEY_NUMBERS:

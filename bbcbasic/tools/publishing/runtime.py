@@ -22,7 +22,7 @@ _LIBRARIES = (
     *(f"oaknut-{part}" for part in ("exception", "extension", "file", "filesystem")),
 )
 _OURS_UNUSED = re.compile(
-    r"bbcbasic/(bundle|frontends/(window|terminal|recording|web/page)|tools/publishing)/"
+    r"bbcbasic/(bundle|frontends/(window|terminal|recording|web/page|web/playground)|tools/publishing)/"
 )
 _LIBRARY_UNUSED = re.compile(r"\.\./|.*(/tests/|\.pyc$|/(RECORD|INSTALLER|REQUESTED|direct_url\.json)$)")
 _NUMPY_UNUSED = re.compile(
