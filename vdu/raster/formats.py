@@ -1,5 +1,7 @@
 """Pixel formats: what a pixel's value means at each depth."""
 
+import sys
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,11 @@ Mask = NDArray[np.bool_]
 Picture = NDArray[np.uint32]
 """Colours, as 0xRRGGBB."""
 Rgb = tuple[int, int, int]
+
+
+def _look_up(colours: Picture, pixels: Pixels) -> Picture:
+    """Each way takes half the time of the other, where it is used."""
+    return colours[pixels] if sys.platform == "emscripten" else colours.take(pixels)
 
 
 class PixelFormat:
@@ -39,7 +46,7 @@ class PixelFormat:
         return 0
 
     def picture(self, pixels: Pixels, palette: Picture) -> Picture:
-        return palette.take(pixels)
+        return _look_up(palette, pixels)
 
 
 class TintedFormat(PixelFormat):
@@ -91,10 +98,18 @@ class DeepFormat(PixelFormat):
         return red, green, blue
 
     def picture(self, pixels: Pixels, palette: Picture) -> Picture:
-        red, green, blue = self.split(pixels.astype(np.uint32, copy=False))
+        if self._gun_bits == 8:
+            picture: Picture = pixels.astype(np.uint32, copy=False).byteswap() >> np.uint32(8)
+            return picture
+        return _look_up(self._colours, pixels)
+
+    @cached_property
+    def _colours(self) -> Picture:
+        """Of each 16-bit value."""
+        red, green, blue = self.split(np.arange(2**16, dtype=np.uint32))
         levels = red << 16 | green << 8 | blue
-        picture: Picture = levels if self._gun_bits == 8 else levels | levels >> 5 & 0x070707
-        return picture
+        colours: Picture = levels | levels >> 5 & 0x070707
+        return colours
 
 
 USUAL_256 = TintedFormat(8, highest_colour=63, white=255)
