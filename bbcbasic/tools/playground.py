@@ -18,9 +18,10 @@ from bbcbasic.program.loading.forms import Loaded, LoadError, load_program, read
 from bbcbasic.program.loading.rows import Unloadable, split_rows
 from bbcbasic.program.tokens.image import Line, split_image
 from bbcbasic.prompt.help.layout import lay_out
+from bbcbasic.tools.commands import losses_as_text
 from bbcbasic.tools.editor import services
 from bbcbasic.tools.editor.spans import spans_in
-from bbcbasic.tools.rewrite.text import listing, typable, why_it_loads_differently
+from bbcbasic.tools.rewrite.text import listing, typable
 
 _HELP_WIDTH = 64
 
@@ -107,7 +108,8 @@ def tokenised(data: bytes, name: str) -> bytes | Answer:
 
 def open_file(data: bytes, name: str) -> Answer:
     """A file of any form as text. A listing keeps its layout, and opens even if a line needs mending."""
-    data, loaded, notes = bytes(data), None, []
+    data, loaded = bytes(data), None
+    notes: list[str] = []
     try:
         loaded = load_program(data, name)
     except LoadError as error:
@@ -135,4 +137,4 @@ def _as_written(data: bytes) -> str | None:
 def _as_listed(loaded: Loaded) -> tuple[str, list[str]]:
     """With notes of what the text has lost."""
     lines = [Line(number, typable(text)) for number, text in split_image(loaded.image)]
-    return listing(lines), list(filter(None, [why_it_loads_differently(lines)]))
+    return listing(lines), list(losses_as_text(lines, loaded.tail))
