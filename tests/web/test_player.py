@@ -101,7 +101,7 @@ def test_an_error_is_shown_with_its_rows_until_the_next_run(visit):
     (error,) = visit.errors
     assert (error["line"], error["message"]) == (20, "Unknown or missing variable")
     assert '20 PRINT "<b>x</b>";total\n' in visit.said
-    assert "^" in visit.said
+    assert visit.page.inner_text(".report mark") == "t"
     visit.page.keyboard.type("PRINT 7*7\n")
     visit.until_text("49")
     visit.until(lambda: "total" not in visit.said)

@@ -40,6 +40,7 @@ export function controls(player, run) {
   const keys = control("Keys", ICONS.keys, () => (keypad.element.hidden = !keypad.element.hidden));
   const fullscreen = control("Full screen", ICONS.fullscreen, () => player.element.requestFullscreen());
   start.classList.add("primary");
+  escapeKey.classList.add("worded");
   fullscreen.hidden = !document.fullscreenEnabled;
   for (const minor of [sound, keys, fullscreen]) minor.classList.add("minor");
   function update() {

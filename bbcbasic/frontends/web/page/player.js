@@ -73,7 +73,7 @@ export class Player extends EventTarget {
   #field;
   #progress = element("progress", { ariaLabel: "Download" });
   #message = element("p", { role: "status" });
-  #report = element("pre", { className: "report", role: "alert" });
+  #report = element("div", { className: "report", role: "alert" });
   #notices = element("div", { className: "notices", role: "log" });
 
   /** @type {Send} */
@@ -211,7 +211,7 @@ export class Player extends EventTarget {
     if (turn !== this.#turn) return;
     if (sound) this.speaker.play(sound);
     if (text) this.#emit("text", text);
-    if (began || error) this.#report.textContent = error && error.number !== ESCAPE ? error.rows.join("\n") : "";
+    if (began || error) this.#report.replaceChildren(...(error && error.number !== ESCAPE ? marked(error.rows) : []));
     if (error) this.#emit("error", error);
     this.#notices.append(...notices.map((notice) => element("p", {}, notice)));
     while (this.#notices.childElementCount > MOST_NOTICES) this.#notices.firstChild?.remove();
@@ -230,4 +230,14 @@ export class Player extends EventTarget {
   #emit(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
+}
+
+/** A row that only points into the one above becomes a mark in it, which holds when rows wrap. @param {string[]} rows */
+function marked(rows) {
+  const place = (/** @type {number} */ i) => (/^ *\^$/.test(rows[i] ?? "") ? (rows[i]?.length ?? 0) - 1 : -1);
+  return rows.flatMap((row, i) => {
+    const at = place(i + 1);
+    if (at < 0) return place(i) < 0 ? element("div", {}, row) : [];
+    return element("div", {}, row.slice(0, at), element("mark", {}, row[at] ?? " "), row.slice(at + 1));
+  });
 }
