@@ -5,11 +5,13 @@ import time
 
 import numpy as np
 
+from bbcbasic.tools.publishing.pins import fetch, read_pins
+
 PATIENCE = 120
 """Seconds before a test gives up. Nothing should come near it."""
 
 _WATCH = """async () => {
-  window.player = (await import("./bbcrun/program.js")).player;
+  window.player = (await import(document.querySelector("script[type=module]").src)).player;
   window.heard = { text: [], error: [], state: [] };
   for (const type in heard) player.addEventListener(type, ({ detail }) => heard[type].push(detail));
 }"""
@@ -20,6 +22,17 @@ _RUN = """async ([words, files]) => {
   player.run({ words, files });
   player.focus();
 }"""
+
+
+def public_hosts(visit, spoil=""):
+    """Answers for the pinned addresses, from the user's cache."""
+    for pin in read_pins().values():
+        for path, data in fetch(pin).items():
+            headers = {"Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript"}
+            answer = {"body": data + b"\n" * (path == spoil), "headers": headers}
+            visit.page.context.route(
+                pin.files[path].url, lambda route, _, answer=answer: route.fulfill(**answer)
+            )
 
 
 class Visit:

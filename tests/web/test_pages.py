@@ -4,17 +4,9 @@ from pathlib import Path
 
 import pytest
 from oaknut.dfs import DFS
+from web_rig import public_hosts
 
-from bbcbasic.tools.publishing.pins import fetch, read_pins
-
-
-def public_hosts(visit, spoil=""):
-    """Answers for the pinned addresses, from the user's cache."""
-    for pin in read_pins()["pyodide"], read_pins()["numpy"]:
-        for path, data in fetch(pin).items():
-            body = data + b"\n" * (path == spoil)
-            answer = {"body": body, "headers": {"Access-Control-Allow-Origin": "*"}}
-            visit.page.route(pin.files[path].url, lambda route, _, answer=answer: route.fulfill(**answer))
+from bbcbasic.tools.publishing.pins import read_pins
 
 
 @pytest.fixture(scope="module")

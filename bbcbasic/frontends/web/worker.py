@@ -1,6 +1,7 @@
 """Python's side of page/worker.js. It can be imported only under Pyodide."""
 
 import json
+import math
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -47,7 +48,7 @@ class WorkerPage:
         self._link.delayTick()
 
     def _gather(self, seconds: float) -> None:
-        answer = self._link.take(1000 * seconds)
+        answer = self._link.take(math.ceil(1000 * seconds))
         self._early += json.loads(answer if isinstance(answer, str) else run_sync(answer))
 
     def _sleep(self, seconds: float) -> None:

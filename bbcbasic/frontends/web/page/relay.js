@@ -4,7 +4,7 @@
 const service = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 // A worker that is loaded by its address does not inherit the page's policy.
-const POLICY = `default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; connect-src ${new URL("events", location.href)}`;
+const POLICY = "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; connect-src 'self'";
 
 /** @param {URLSearchParams} query @returns {Promise<Response>} */
 function askPage(query) {

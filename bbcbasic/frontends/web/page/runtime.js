@@ -27,8 +27,15 @@ function shortcoming() {
     : "it has no JSPI, and without that the page's address must start with https";
 }
 
+/** @param {string} why @param {unknown} [cause] */
+function cannotRun(why, cause) {
+  return new Error(`This browser cannot run BBC BASIC: ${why}. A recent Chrome, Firefox or Safari can.`, { cause });
+}
+
 async function startRelay() {
-  const registration = await navigator.serviceWorker.register(new URL("relay.js", import.meta.url));
+  const registration = await navigator.serviceWorker.register(new URL("relay.js", import.meta.url)).catch((cause) => {
+    throw cannotRun("it has no JSPI, and refuses a service worker, as it may when cookies are blocked", cause);
+  });
   const service = registration.installing ?? registration.waiting ?? registration.active;
   while (service && service.state !== "activated" && service.state !== "redundant") {
     await new Promise((resolve) => service.addEventListener("statechange", resolve, { once: true }));
@@ -50,7 +57,7 @@ export class Runtime extends EventTarget {
   /** A new worker. If there can be none, the error's message is for the visitor. */
   async start() {
     const why = shortcoming();
-    if (why) throw new Error(`This browser cannot run BBC BASIC: ${why}. A recent Chrome, Firefox or Safari can.`);
+    if (why) throw cannotRun(why);
     const needsRelay = !("Suspending" in WebAssembly);
     this.#downloaded ??= this.#download();
     try {
@@ -153,7 +160,7 @@ class Mailbox {
 
   constructor() {
     this.#channel.onmessage = ({ data: ms }) => {
-      if (ms < 1 || this.#events.length) this.#answer();
+      if (!ms || this.#events.length) this.#answer();
       else this.#timer = setTimeout(() => this.#answer(), ms);
     };
   }

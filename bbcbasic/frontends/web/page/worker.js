@@ -28,7 +28,7 @@ atOnce.port1.onmessage = () => wake();
 
 /** With JSPI, Python is suspended while the page's messages come in. @param {number} ms */
 async function takeBySuspending(ms) {
-  const isBrief = ms < 1 || events.length > 0;
+  const isBrief = !ms || events.length > 0;
   const timer = isBrief ? undefined : setTimeout(() => wake(), ms);
   if (isBrief) atOnce.port2.postMessage(null);
   await new Promise((resolve) => {
