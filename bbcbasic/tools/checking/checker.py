@@ -50,14 +50,15 @@ def check_file(
         blocks = Blocks(program)
         paths = Paths(program, blocks)
         _try_with_types(program, paths, bindings)
-        flaws = [*program.mends, *_failures(program, bindings)]
+        flaws = [*program.mends.values(), *_failures(program, bindings)]
     is_part = is_library(program, paths)
     if not is_part:
         _follow_main_after_definitions(program, paths)
     is_whole = has_all and not is_part
     flaws += blocks.flaws(paths.visits.__getitem__)
     flaws += ControlCheck(program, paths).flaws(is_library=is_part)
-    flaws += NameCheck(program, libraries, is_whole=is_whole).flaws(paths)
+    names = NameCheck(program, libraries, is_whole=is_whole).flaws(paths)
+    flaws += (flaw for flaw in names if not (flaw.advice.meant and flaw.line in program.mends))
     flaws += pitfalls(program, is_whole=is_whole)
     flaws += array_flaws(program) if is_whole and not libraries else ()
     flaws = [flaw for flaw in flaws if document.row_of(flaw.line) not in document.patched]
@@ -94,7 +95,6 @@ def _type_of(site: CodeSite) -> Type:
 def _failures(program: Program, bindings: Bindings) -> Iterator[Flaw]:
     """What is left unread on a line that was mended may be the mend's doing."""
     traps_errors = any(site.kind in ("ON ERROR", "ON ERROR LOCAL") for site in program.sites)
-    mended = {flaw.line for flaw in program.mends}
     for site in program.sites:
         failure = site.trial.failure
         if failure and site.kind == ASSEMBLY:
@@ -105,7 +105,7 @@ def _failures(program: Program, bindings: Bindings) -> Iterator[Flaw]:
             advice = Advice(f"{failure.error.message}. {hint}".strip(), site.statement.start, site.parsed.end)
             advice = advice._replace(word=advice.hint)
             yield Flaw(site.line, ERROR if is_sure else WARNING, advice)
-        elif failure and not (site.is_misread and site.line in mended):
+        elif failure and not (site.is_misread and site.line in program.mends):
             is_meant = traps_errors and _is_provoked(program, site)
             yield Flaw(site.line, WARNING if is_meant else ERROR, program.explain(bindings, site))
 

@@ -1,12 +1,13 @@
 """A file as the checker sees it: tokenised lines, and the way back from them to its rows and columns."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
 
 from bbcbasic.program.loading.characters import encoding_of, plainly
 from bbcbasic.program.loading.forms import read_tokenised
-from bbcbasic.program.loading.rows import Row, Unloadable, split_rows
+from bbcbasic.program.loading.rows import Row, Unloadable, program_rows, split_rows
 from bbcbasic.program.loading.text_form import Listing, read_listing
 from bbcbasic.program.tokens.aligning import typed_offsets
 from bbcbasic.program.tokens.image import Line, split_image
@@ -17,7 +18,7 @@ from bbcbasic.tools.checking.findings import ERROR, WARNING, Finding, Severity
 Position = tuple[int, int]
 """A line and a column, as a Finding has them."""
 
-_MOST_PATCHES = 20
+_MOST_TRIES = 20
 _SURE_TO_FIT = 200
 _NOT_LATIN_1 = re.compile("[^\x01-\x1a\x1c-\xff]")
 
@@ -46,18 +47,14 @@ class Document:
 
     def _read_text(self, data: bytes, crunched: bool, lowercase: bool) -> None:
         texts, encoding = self.texts.copy(), encoding_of(data)
-        for _ in range(_MOST_PATCHES):
+        for _ in range(_MOST_TRIES):
             try:
                 self._listing = read_listing(data, crunched=crunched, lowercase=lowercase)
             except Unloadable as refusal:
-                row = refusal.row
-                if not 0 < row <= len(texts) or "\0" in texts[row - 1]:
+                if not 0 < refusal.row <= len(texts) or "\0" in texts[refusal.row - 1]:
                     raise
-                is_again = row in self.patched
-                if not is_again:
-                    self._report(row, ERROR, refusal.cause)
-                self.patched.add(row)
-                texts[row - 1] = "" if is_again else _NOT_LATIN_1.sub("_", texts[row - 1])[:_SURE_TO_FIT]
+                for row, cause in ({refusal.row: refusal.cause} | dict(_bad_characters(texts))).items():
+                    self._patch(texts, row, cause)
                 data = "\n".join(texts).encode(encoding, "surrogateescape")
             else:
                 self.lines = self._listing.lines
@@ -66,6 +63,15 @@ class Document:
                 self._find_replaced_lines(self._listing)
                 return
         self._report(max(self.patched), ERROR, "too many lines will not load, so the rest were not checked")
+
+    def _patch(self, texts: list[str], row: int, cause: str) -> None:
+        """As much of the row is kept as will load."""
+        if row in self.patched:
+            texts[row - 1] = ""
+        else:
+            self._report(row, ERROR, cause)
+            self.patched.add(row)
+            texts[row - 1] = _NOT_LATIN_1.sub("_", texts[row - 1])[:_SURE_TO_FIT]
 
     def _find_replaced_lines(self, listing: Listing) -> None:
         rows = {source.row.number: source.row.place for source in listing.sources}
@@ -82,7 +88,9 @@ class Document:
             (found for found in _NOT_LATIN_1.finditer(text) if plainly(found[0]) == found[0]), None
         )
         start, end = strange.span() if strange else (0, len(text))
-        self.findings.append(Finding(row, start + 1, end + 1, severity, f"{cause[0].upper()}{cause[1:]}."))
+        self.findings.append(
+            Finding(row, start + 1, max(end, 1) + 1, severity, f"{cause[0].upper()}{cause[1:]}.")
+        )
 
     # From the lines to the file
 
@@ -125,3 +133,13 @@ class Document:
             for _, start, end, first, last in matcher.get_opcodes()
             for step in range(end - start)
         ] + cells[-1:]
+
+
+def _bad_characters(texts: list[str]) -> Iterator[tuple[int, str]]:
+    """The loader stops at the first such row, and there may be thousands."""
+    for row, text in enumerate(texts, 1):
+        try:
+            program_rows([] if text.isascii() else [text])
+        except Unloadable as refusal:
+            if refusal.row:
+                yield row, refusal.cause

@@ -52,7 +52,7 @@ class NameCheck:
             if use.name not in first_advice:
                 first_advice[use.name] = self._speller.advise(use.name, program.lines[site.line].text, use.at)
             elif advice := first_advice[use.name]:
-                first_advice[use.name] = Advice(advice.hint, *span_of(use), word=advice.word)
+                first_advice[use.name] = advice._replace(start=use.at, end=span_of(use)[1])
             # With a part out of sight, only a name that is nearly another is worth a warning.
             is_worth_it = self._is_whole or first_advice[use.name]
             if is_worth_it and (is_routine(use.name) or use.name not in self._in_doubt):

@@ -19,7 +19,8 @@ MAIN, ANYWHERE = -1, -2
 RETURNS = {"ENDPROC": "PROC", "=": "FN", "RETURN": "GOSUB"}
 CLOSERS = {"NEXT": "FOR", "UNTIL": "REPEAT", "ENDWHILE": "WHILE"}
 _STOPS = frozenset({"CHAIN", "END", "ERROR", "ERROR EXT", "QUIT", "RUN", "STOP"})
-_MOST_VISITS = 12
+_DEEPEST_LOOPS = 16
+_MOST_VISITS = 6
 """A statement that can be reached in more ways than this is taken to be reached in any way."""
 
 
@@ -70,14 +71,13 @@ class Paths:
         self._queue: list[tuple[int, Visit]] = []
         self._waiting: defaultdict[int, list[tuple[int, Visit]]] = defaultdict(list)
         self._jumps_anywhere = False
-        self._after_lost_jumps: list[int] = []
-        """A jump that fails must not make what follows it seem dead."""
+        self._after_lost_ways: list[int] = []
         self.follow(0, Visit(MAIN, ()))
         for site in self._sites:
             if site.kind == "DEF" and site.statement.leads and site.node.name:
                 self._arrive(site.index, Visit(site.index, ()), is_entry=True)
         self._run()
-        for index in self._after_lost_jumps:  # It grows as they are followed.
+        for index in self._after_lost_ways:  # It grows as they are followed.
             if not self.is_live(index):
                 self.follow(index, Visit(ANYWHERE, None))
 
@@ -116,7 +116,8 @@ class Paths:
             self._may_return(visit.routine, None)
             return
         visits = self.visits[index]
-        if visit not in visits and not is_entry and max(len(visits), len(visit.loops or ())) >= _MOST_VISITS:
+        is_too_much = len(visits) >= _MOST_VISITS or len(visit.loops or ()) > _DEEPEST_LOOPS
+        if is_too_much and visit not in visits and not is_entry:
             self.closed.update(visit.loops or ())
             if len(visits) >= 2 * _MOST_VISITS:
                 self._lose_track(visit)
@@ -154,6 +155,11 @@ class Paths:
         self.closed.update(visit.loops or ())
         self._may_return(visit.routine, None)
 
+    def _lose_way(self, site: CodeSite, visit: Visit) -> None:
+        """There is no telling where a statement was meant to lead. What follows it must not seem dead."""
+        self._lose_track(visit)
+        self._after_lost_ways.append(site.index + 1)
+
     # One statement
 
     def _step(self, site: CodeSite, visit: Visit) -> Iterator[tuple[int, Visit]]:
@@ -175,9 +181,11 @@ class Paths:
         elif kind in ("ON ERROR", "ON ERROR LOCAL"):
             yield following, Visit(MAIN, ()) if kind == "ON ERROR" else visit
             yield self._program.site_at(site.line + 1), visit
+        elif site.is_misread and (kind in _STOPS or (kind == "DEF" and visit.routine == site.index)):
+            self._lose_way(site, visit)
         elif kind == "DEF":
             yield following if visit.routine == site.index else self._program.site_at(site.line + 1), visit
-        elif kind not in _STOPS or site.is_misread:
+        elif kind not in _STOPS:
             if kind == "LOCAL":
                 is_in_routine = self.kind_of(visit.routine) in ("FN", "PROC") or visit.routine == ANYWHERE
                 self._judge(site, visit, is_in_routine and not visit.loops)
@@ -240,8 +248,7 @@ class Paths:
             elif target is not None:
                 yield target
         if site.trial.failure or None in targets:
-            self._lose_track(visit)
-            self._after_lost_jumps.append(site.index + 1)
+            self._lose_way(site, visit)
         if keyword.endswith(("GOSUB", "PROC")):
             yield site.index + 1
         if site.kind == ON_LIST and site.node.otherwise:

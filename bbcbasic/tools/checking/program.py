@@ -78,7 +78,9 @@ class Program:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.survey = Survey(document.lines)
-        lines, self.mends = mend(self.survey)
+        lines, flaws = mend(self.survey)
+        self.mends = {flaw.line: flaw for flaw in reversed(flaws)}
+        """The first on each line."""
         if lines != document.lines:
             self.survey = Survey(lines)
         self.lines = self.survey.program

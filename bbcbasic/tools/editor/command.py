@@ -17,7 +17,7 @@ def add_options(parser: ArgumentParser, command: str) -> None:
 
 def obey(options: Namespace) -> int:
     if find_spec("pygls") is None:
-        raise Refusal("lsp needs pygls: in your clone of bbcrun, run pip install '.[lsp]'")
+        raise Refusal("lsp needs pygls: in bbcrun's clone, pip install '.[lsp]' (or pipx install --force)")
     from bbcbasic.tools.editor.server import serve
 
     serve(crunched=options.crunched, lowercase=options.lowercase)

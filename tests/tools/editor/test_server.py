@@ -85,7 +85,5 @@ async def test_columns_are_counted_in_utf_16(client, tmp_path):
 def test_without_pygls_it_says_how_to_get_it(monkeypatch, capfd):
     monkeypatch.setattr(command, "find_spec", lambda name: None)
     assert main(["lsp"]) == 2
-    assert (
-        capfd.readouterr().err
-        == "bbctool: lsp needs pygls: in your clone of bbcrun, run pip install '.[lsp]'\n"
-    )
+    (said,) = capfd.readouterr().err.splitlines()
+    assert "pip install '.[lsp]'" in said
