@@ -2,9 +2,9 @@
 reach of `?` and `!`.
 """
 
-import mmap
 from itertools import accumulate, pairwise
 
+from bbcbasic.machine.buffers import sparse_zeros
 from bbcbasic.native import Cell, Descriptor
 
 CELL_BYTES = 8
@@ -56,18 +56,13 @@ class Cells:
         )
         self.elements = {"%": integers, "": reals, "$": strings}
         """By suffix. A cell never changes its type, so a reference that outlives its array does no harm."""
-        try:
-            self._block = mmap.mmap(-1, strings.stop * CELL_BYTES, access=mmap.ACCESS_COPY)
-        except OSError as problem:
-            raise MemoryError from problem
-        self.bytes = memoryview(self._block)
+        self.bytes = sparse_zeros(strings.stop * CELL_BYTES)
         self.integers = self.bytes.cast("q")
         self.reals = self.bytes.cast("d")
 
     def close(self) -> None:
         for view in self.reals, self.integers, self.bytes:
             view.release()
-        self._block.close()
 
     def zero(self, cells: range) -> None:
         self.bytes[cells.start * CELL_BYTES : cells.stop * CELL_BYTES] = bytes(len(cells) * CELL_BYTES)
