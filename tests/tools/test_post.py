@@ -45,7 +45,7 @@ def test_any_byte_in_a_string_comes_back():
 
 @pytest.mark.parametrize("name", RECORDED)
 def test_a_recorded_program_does_the_same_as_a_post(name):
-    case = RECORDED[name]
+    case = RECORDED[name] | {"vdu": ""}
     lines = lines_of(case["program"])
     before, after = (
         play_file(data, case) for data in (join_lines(lines), post(lines, exact=False)[0].encode())

@@ -6,7 +6,8 @@ A loop's end needs no way back to its start, as the stack is then what it was th
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from bbcbasic.syntax import nodes
@@ -76,10 +77,10 @@ class Certainties:
         return bool(known.variables & self._bits.get(name, 0))
 
     def innermost_loops(self, line: int, index: int) -> list[str]:
-        """The variables of the FOR loops that are on top of the stack, innermost first."""
+        """The variables of the FOR loops that are on top of the stack, innermost first, while they exist."""
         frames = self._known.get(self._starts[line] + index, Certainty()).frames[::-1]
-        count = sum(accumulate((frame.startswith("FOR ") for frame in frames), min))
-        return [frame.removeprefix("FOR ") for frame in frames[:count]]
+        names = (frame.removeprefix("FOR ") for frame in frames)
+        return list(takewhile(partial(self.exists, line, index), names))
 
     # Where control can go. A statement is known by its position among them all.
 
@@ -154,7 +155,10 @@ class Certainties:
         subroutines = self._lines_named(statement, "GOSUB")
         calls_out = bool(subroutines) or statement.kind == "GOSUB" or runs_basic(statement.tree)
         made = self._made[at]
-        if self._clears and (calls_out or statement.kind in _HANDLERS or _clears(statement)):
+        is_returned_to = statement.kind in ("REPEAT", "WHILE", *_HANDLERS) or isinstance(
+            statement.tree, nodes.For
+        )
+        if self._clears and (calls_out or is_returned_to or _clears(statement)):
             variables = made = 0
         elif statement.kind not in (ON_LIST, "WHEN"):
             for name in routines:

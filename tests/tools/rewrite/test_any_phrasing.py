@@ -99,7 +99,8 @@ def flows(draw, steps=STEPS):
 
 
 def effects(data, **case):
-    outcome = play_file(data, case, memory=2**18)
+    outcome = play_file(data, case | {"vdu": ""}, memory=2**18)
+    assert outcome.vdu or outcome.error
     return outcome.vdu, without_line_number(outcome.error)
 
 

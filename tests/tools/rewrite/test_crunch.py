@@ -113,6 +113,7 @@ PHRASES = {
     "FOR i=1 TO 2:FOR j=1 TO 2:NEXT i": "FORi=1TO2:FORj=1TO2:NEXTi",
     "FOR i=1 TO 2:REPEAT:NEXT i": "FORi=1TO2:REPEATNEXTi",
     "FOR i=1 TO 2:FOR j=1 TO 2:IF x THEN NEXT j|20 NEXT i": "FORi=1TO2:FORj=1TO2:IFxNEXT|20NEXTi",
+    "x=1:FOR i=1 TO 2:x=x+1:CLEAR:NEXT i": "x=1:FORi=1TO2:x=x+1:CLEAR:NEXTi",
     "NEXT i": "NEXTi",
 }
 
