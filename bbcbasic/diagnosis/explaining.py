@@ -174,6 +174,9 @@ class Explainer:
 
     def _left_over(self, at: int) -> Advice:
         word, node, last = self._word(at), self._statement.node, self._statement.tokens[-1]
+        is_apart = self._text[at - 1] in b" ," and not self._starts_statement(at)
+        if is_apart and (glued := keyword_starting_name(self._text, at)):
+            return glued
         if word in ("'", "/", "REM"):
             hint = "A comment after a statement starts with :REM."
         elif word in _OUT_OF_PLACE:
@@ -247,14 +250,10 @@ class Explainer:
         if isinstance(node, nodes.Print | nodes.InputStatement):
             return self._about(node, "TAB takes 1 or 2 arguments: TAB(column) or TAB(x,y).")
         node = node.target if isinstance(node, nodes.PseudoAssignment) else node
-        word, is_function = node.keyword, isinstance(node, nodes.Function)
-        given = len(node.arguments) + (0 if is_function else len(node.further))
-        rule: Any = (keyword_rules.expressions if is_function else keyword_rules.statements).get(word)
-        if rule is None:
-            return self._about(
-                node, f"{word.rstrip('(')} cannot take {_count([given])}: see HELP {word.rstrip('(')}."
-            )
-        forms: Forms = rule.args[0]
+        word, forms, given = node.keyword, _forms_of(node), _given(node)
+        if not forms:
+            word = word.rstrip("(")
+            return self._about(node, f"{word} cannot take {_count([given])}: see HELP {word}.")
         usages = [_usage(word, forms, count) for count in sorted(forms)]
         usage = f": {_together(usages)}" if all(usages) and len(usages) < 3 else ""
         return self._about(node, f"{word.rstrip('(')} takes {_count(sorted(forms))}, not {given}{usage}.")
@@ -276,6 +275,8 @@ class Explainer:
         wants_string = failure.is_one_of(Fault.STRING_NEEDED)
         wanted, given = ("a string", "a number") if wants_string else ("a number", "a string")
         within, misfit = failure.within, failure.misfit
+        if (forms := _forms_of(within)) and _given(within) not in forms:
+            return self._first_fault() or self._miscount(within)
         name = _name_of(misfit)
         is_glued = isinstance(within, nodes.Function) and isinstance(misfit, nodes.Name) and len(name) > 1
         if is_glued and (found := keyword_starting_name(self._text, self._about(misfit, "").start)):
@@ -342,6 +343,17 @@ class Explainer:
         return next(
             (token for each, token in zip(alike[::-1], tokens[::-1], strict=False) if each is node), None
         )
+
+
+def _forms_of(node: Any) -> Forms:
+    """There are none for a keyword that has a rule of its own."""
+    table = keyword_rules.expressions if isinstance(node, nodes.Function) else keyword_rules.statements
+    rule: Any = table.get(node.keyword) if isinstance(node, nodes.Function | nodes.Command) else None
+    return rule.args[0] if rule else {}
+
+
+def _given(node: Any) -> int:
+    return len(node.arguments) + len(getattr(node, "further", ()))
 
 
 def _name_of(node: Any) -> str:

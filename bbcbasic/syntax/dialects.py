@@ -62,11 +62,13 @@ _STATEMENTS = (
         "",
     ),
     (r"^DIM.*[\w%] *LOCAL", "DIM with LOCAL belongs to later BASICs: DIM the block once, at the start.", ""),
-    (r"(?:FN|PROC)\w+[$%](?=\(|$| *=)", "The name of an FN or a PROC has no $ or % at its end.", ""),
+    (r"(?:FN|PROC)\w*[a-z]\w*[$%](?=\(|$| *=)", "The name of an FN or a PROC has no $ or % at its end.", ""),
     (r"(?:LEFT\$|MID\$|RIGHT\$|STRING\$|INSTR|TAB|RND) +\(", "Take out the space before the bracket.", ""),
     (r"^INSTALL", "INSTALL works only at the prompt in BASIC V: a program uses LIBRARY.", ""),
     (r"(?<![=<>])==|!=", "BASIC V compares with = and <>.", ""),
     (r"=<(?!<)|=>|><", "The comparisons are written <=, >= and <>.", ""),
+    (r'^\? *"', "? is not short for PRINT in BASIC V, but P. is.", "PRINT"),
+    (r" XOR ", f"XOR {_OTHERS}: use EOR.", ""),
     (r"&&|\|\|", "Write AND for &&, and OR for ||.", ""),
     (r"(?<=[\w%)])(?:\+\+|--)$", "BASIC V has no ++ or --: write +=1 or -=1.", ""),
     (r"(?<=[\w%)]) *\*\* *[-\w(]", "A power is written with ^.", ""),
@@ -112,7 +114,6 @@ _FUNCTIONS = {
     "TIMER": "use TIME",
     "UCASE$(": "change each letter's code with ASC and CHR$",
     "USING": "set @%",
-    "XOR": "use EOR",
 }
 
 

@@ -38,6 +38,7 @@ _CAUSES = (
     ),
     (r"(?:EQU|DC)[BWD](?:[^,(\"]|\"[^\"]*\")*,", "A data directive takes one value, not a list."),
 )
+UNSET_REGISTER_HINT = "SP and LR are not built in: write R13 and R14, or set variables of those names first."
 _UNSET_REGISTER = r"(?i)\b(?:SP|LR)\b"
 _USES_A_LABEL = r"(?:B(?!IC)|ADR|(?:LDR|STR)[^[]*$)"
 _COMMENT = re.compile(rb"[;\\\xf4][^:]*:$")
@@ -54,7 +55,7 @@ def hint_for_assembly(text: bytes, offset: int, error_number: int) -> str:
     if error_number == _NO_SUCH_MNEMONIC and _COMMENT.search(text, 0, start):
         return "In the assembler a comment ends at a colon, so what follows one is assembled."
     if error_number in (_UNKNOWN_VARIABLE, _BAD_REGISTER) and re.search(_UNSET_REGISTER, source):
-        return "SP and LR are not built in: write R13 and R14, or set variables of those names first."
+        return UNSET_REGISTER_HINT
     if error_number == _UNKNOWN_VARIABLE and re.match(f"(?i){_PRELUDE}{_USES_A_LABEL}", source):
         return "A label further on needs two passes, the first with errors off: FOR pass%=0 TO 2 STEP 2."
     return ""

@@ -1,15 +1,18 @@
-"""Subscripts that do not fit their array's one DIM."""
+"""Arrays: subscripts that do not fit their one DIM, and a DIM that is run twice."""
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from bbcbasic.diagnosis.spelling import name_length
+from bbcbasic.diagnosis.trial import Verb
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import Advice
 from bbcbasic.syntax.nodes import nodes_in
 from bbcbasic.tools.analysis.flow import constant_of
 from bbcbasic.tools.checking.findings import ERROR, WARNING, Flaw
-from bbcbasic.tools.checking.paths import counter_of
+from bbcbasic.tools.checking.mending import sections
+from bbcbasic.tools.checking.paths import Paths, counter_of
 from bbcbasic.tools.checking.program import CodeSite, Program
 
 
@@ -32,6 +35,36 @@ def array_flaws(program: Program) -> Iterator[Flaw]:
             "REM",
         ):
             limits.clear()
+
+
+def repeated_dims(program: Program, paths: Paths) -> Iterator[Flaw]:
+    """One that is in a loop, or in a routine that a loop calls, with no IF, LOCAL or CLEAR to excuse it."""
+    if any(site.kind == "CLEAR" for site in program.sites):
+        return
+    in_loops = {site for site in program.sites if _is_in_loop(site, paths)}
+    repeated = set()
+    for section in sections(program.survey):
+        for site in takewhile(lambda each: not _may_excuse(each), program.sites_in(section)):
+            if site in in_loops:
+                repeated.update(site.names(Verb.CALLS))
+    for section in sections(program.survey):
+        sites = program.sites_in(section)
+        is_repeated = bool(sites) and sites[0].kind == "DEF" and sites[0].node.name in repeated
+        for site in takewhile(lambda each: not _may_excuse(each), sites):
+            makes_array = any(name.endswith("(") for name in site.names(Verb.SETS))
+            if isinstance(site.node, nodes.Dim) and makes_array and (is_repeated or site in in_loops):
+                hint = (
+                    "An array can be made only once, and a loop comes back here. Move this DIM to the start."
+                )
+                yield site.flaw(WARNING, hint)
+
+
+def _is_in_loop(site: CodeSite, paths: Paths) -> bool:
+    return any(not paths.closed.isdisjoint(visit.loops or ()) for visit in paths.visits[site.index])
+
+
+def _may_excuse(site: CodeSite) -> bool:
+    return isinstance(site.node, nodes.If | nodes.On) or site.kind in ("CASE", "LOCAL", "GOTO")
 
 
 def _fixed_arrays(program: Program) -> dict[str, tuple[CodeSite, nodes.Element]]:

@@ -27,14 +27,15 @@ NO_CODE = ("REM", "DATA")
 
 
 def is_library(program: Program, paths: Paths) -> bool:
-    """Whether it starts with a DEF, and has no main program that calls anything."""
+    """Whether it starts with a DEF, and has no main program."""
     code = [site for site in program.sites if site.kind not in NO_CODE]
     return bool(code) and code[0].kind == "DEF" and not any(_is_outside(site, paths) for site in code)
 
 
 def _is_outside(site: CodeSite, paths: Paths) -> bool:
-    is_in_routine = any(visit.routine != MAIN for visit in paths.visits[site.index])
-    return bool(site.names(Verb.CALLS)) and not is_in_routine and site.index not in paths.cases
+    if paths.is_live(site.index):
+        return site.kind != "END" and {visit.routine for visit in paths.visits[site.index]} == {MAIN}
+    return bool(site.names(Verb.CALLS)) and not paths.is_code(site.index)
 
 
 class ControlCheck:

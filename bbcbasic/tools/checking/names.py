@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bbcbasic.cpu.arm.hints import UNSET_REGISTER_HINT
 from bbcbasic.diagnosis.spelling import Speller, is_routine, lacking
 from bbcbasic.diagnosis.trial import Use, Verb
 from bbcbasic.syntax import nodes
@@ -78,7 +79,7 @@ class NameCheck:
         elif name.endswith("("):
             cure = "Add one before it is used."
         elif site.kind == ASSEMBLY and name.upper() in ("SP", "LR"):
-            cure = "SP and LR are not built in: write R13 and R14, or set them first."
+            cure = UNSET_REGISTER_HINT
         elif (
             isinstance(site.node, nodes.Print)
             and name.isalpha()

@@ -6,12 +6,14 @@ not followed: it arrives with the same loops open as the way in did.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from bbcbasic.compiler.ir.blocks import Constant
 from bbcbasic.diagnosis.trial import Verb
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.reader import BLOCK_IF, JUMP, ON_LIST
+from bbcbasic.tools.analysis.flow import is_exit
 from bbcbasic.tools.checking.blocks import Blocks
 from bbcbasic.tools.checking.program import CodeSite, Program
 
@@ -71,15 +73,15 @@ class Paths:
         self._queue: list[tuple[int, Visit]] = []
         self._waiting: defaultdict[int, list[tuple[int, Visit]]] = defaultdict(list)
         self._jumps_anywhere = False
-        self._after_lost_ways: list[int] = []
+        self._presumed: set[int] = set()
         self.follow(0, Visit(MAIN, ()))
         for site in self._sites:
             if site.kind == "DEF" and site.statement.leads and site.node.name:
                 self._arrive(site.index, Visit(site.index, ()), is_entry=True)
         self._run()
-        for index in self._after_lost_ways:  # It grows as they are followed.
-            if not self.is_live(index):
-                self.follow(index, Visit(ANYWHERE, None))
+        for index, visit in chain.from_iterable(self._waiting.values()):
+            self.closed.update(visit.loops or ())
+            self._presume_after(index)
 
     def follow(self, index: int, visit: Visit) -> None:
         self._arrive(index, visit)
@@ -87,6 +89,10 @@ class Paths:
 
     def is_live(self, index: int) -> bool:
         return index >= len(self.visits) or bool(self.visits[index]) or index in self.cases
+
+    def is_code(self, index: int) -> bool:
+        """It is live, or would be but for a jump that fails or a call that never returns."""
+        return self.is_live(index) or index in self._presumed
 
     def always_fails(self, index: int) -> bool:
         return index in self.failed and index not in self.succeeded
@@ -130,14 +136,14 @@ class Paths:
         while self._queue:
             index, visit = self._queue.pop()
             site = self._sites[index]
-            if (routine := next(self._unreturned(site, visit), None)) is not None:
+            if (routine := next(self._unreturned(site), None)) is not None:
                 self._waiting[routine].append((index, visit))
                 continue
             for following, after in self._step(site, visit):
                 self.successors[index].add(following)
                 self._arrive(following, after)
 
-    def _unreturned(self, site: CodeSite, visit: Visit) -> Iterator[int]:
+    def _unreturned(self, site: CodeSite) -> Iterator[int]:
         """The routines that it calls, and that are not yet known to come back."""
         called = [self._program.definitions.get(name) for name in site.names(Verb.CALLS)]
         routines = [each.index for each in called if each and site.kind != ON_LIST]
@@ -156,9 +162,18 @@ class Paths:
         self._may_return(visit.routine, None)
 
     def _lose_way(self, site: CodeSite, visit: Visit) -> None:
-        """There is no telling where a statement was meant to lead. What follows it must not seem dead."""
+        """There is no telling where a statement was meant to lead."""
         self._lose_track(visit)
-        self._after_lost_ways.append(site.index + 1)
+        self._presume_after(site.index)
+
+    def _presume_after(self, index: int) -> None:
+        """What follows was meant to be run, as far as an exit that is sure."""
+        for site in map(self._sites.__getitem__, range(index + 1, len(self._sites))):
+            if site.index in self._presumed or site.kind == "DEF":
+                break
+            self._presumed.add(site.index)
+            if site.statement.leads and is_exit(site.statement):
+                break
 
     # One statement
 

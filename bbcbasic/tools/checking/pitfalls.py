@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 from struct import calcsize
 
 from bbcbasic.diagnosis.trial import Verb
+from bbcbasic.riscos.swi_names import SWI_NUMBERS
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import keyword_assigned_to
 from bbcbasic.syntax.nodes import nodes_in
@@ -15,6 +16,7 @@ from bbcbasic.tools.checking.program import CodeSite, Program
 from vdu.codes import PARAMETERS
 
 _BYTES_SENT = {",": 1, ";": 2, "|": 10}
+_SWI_NAMES = {name.lower(): name for name in SWI_NUMBERS}
 _NEARBY = 4
 """Statements within which the rest of a VDU command may be sent."""
 _FIRST_TO_FAIL = {">": 0, ">=": -1, "<>": 0}
@@ -27,6 +29,7 @@ def pitfalls(program: Program, *, is_whole: bool) -> Iterator[Flaw]:
             yield from _short_vdu(program, site)
             yield from _backward_for(site)
             yield from _useless_guard(site)
+            yield from _swi_in_wrong_case(site)
             yield from _passed_over(program, site)
     yield from _files_left_open(program)
     yield from _files_not_there(program)
@@ -70,6 +73,12 @@ def _backward_for(site: CodeSite) -> Iterator[Flaw]:
         start, limit = constant_of(site.node.start), constant_of(site.node.limit)
         if start is not None and limit is not None and start > limit:
             yield site.flaw(WARNING, f"This loop runs only once. To count down to {limit}, add STEP -1.")
+
+
+def _swi_in_wrong_case(site: CodeSite) -> Iterator[Flaw]:
+    match site.node:
+        case nodes.Sys((nodes.Literal(str(name)), *_)) if _SWI_NAMES.get(name.lower(), name) != name:
+            yield site.flaw(WARNING, f"A SWI's name must be exact. Did you mean {_SWI_NAMES[name.lower()]}?")
 
 
 def _useless_guard(site: CodeSite) -> Iterator[Flaw]:

@@ -47,6 +47,10 @@ IN_ONE_STATEMENT = [
     ("DIM »VALUES(3)", "starts with the keyword VAL"),
     # Arguments and types
     ("»SOUND 1,1,1", "4 or 5 arguments, not 3: SOUND channel,amplitude,pitch,duration[,beat]"),
+    ('»ERROR "oops"', "ERROR number,message"),
+    ("INPUT »TOTAL", "starts with the keyword TO"),
+    ('»FNAME$=""', "starts with the keyword FN"),
+    ("x=1» XOR 2", "EOR"),
     ("»MOVE 1,2,3", "2 arguments, not 3"),
     ('PRINT »MID$("a")', "MID$(text,start[,count])"),
     ("»PRINT TAB(1,2,3)", "TAB takes 1 or 2"),
@@ -105,6 +109,7 @@ OTHER_ERRORS = [
     ("»DEF PROCa\nENDPROC\nPROCa", "Move the routines"),
     ("x=FNa\nEND\nDEF FNa\nPRINT\n»DEF PROCb\nENDPROC", "FNa runs on into PROCb"),
     ("x=FNa\nDEF FNa:»ENDPROC", "must end with ="),
+    ("DEF FNa=1\nPRINT »nothing", "not been given"),
     ("»RETURN", "main program"),
     ("»LOCAL x", "only in a procedure"),
     ("PROCa\nDEF PROCa:REPEAT:»LOCAL x:UNTIL TRUE:ENDPROC", "inside a loop"),
@@ -124,6 +129,9 @@ WARNINGS = [
     ("DEF PROCa:ENDPROC\n»DEF PROCa:ENDPROC", "already defined on line 1"),
     ("END\n»These are notes\nand so are these", "Nothing leads here"),
     ("»VDU 23,224,1,2,3,4,5,6,7\nVDU 23,225,1,2,3,4,5,6,7,8", "takes 9 more bytes, and has 8"),
+    ("FOR i=1 TO 2\n»DIM a(3)\nNEXT", "only once"),
+    ("REPEAT:PROCa:UNTIL 0\nDEF PROCa:»DIM a(3):ENDPROC", "only once"),
+    ('»SYS "OS_Writec",65', "OS_WriteC"),
     ("»FOR i=9 TO 1:NEXT", "STEP -1"),
     ("DIM a(9):FOR i=1 TO 10:»a(i)=1:NEXT", "i counts up to 10"),
     ("DIM a(9):i=RND:»IF i>0 AND a(i-1) END", "both its sides"),
@@ -160,9 +168,11 @@ SOUND = [
     "10 GOSUB (20+10*RND(1)):END\n20 RETURN\n30 RETURN",
     "10 ON 2 GOTO 99,20\n20 END",
     "PROCmain\nDEF PROCmain\nREPEAT:UNTIL FALSE\nENDPROC",
+    "REPEAT:PROCa:UNTIL FALSE\nDEF PROCa:END",
     "DEF FNa(x)=x\nPRINT FNa(1)",
     'x=FNa(1):x$=FNa(0)\nEND\nDEF FNa(n)\nIF n THEN =1\n="a"',
     "CASE RND OF\nWHEN 1,2:PRINT\nWHEN 3\nIF RND THEN\nELSE\nENDIF\nOTHERWISE\nENDCASE",
+    "REPEAT:PROCa:UNTIL 0\nDEF PROCa:LOCAL a():DIM a(3):ENDPROC",
     "IF GET\nPRINT",
     "VDU 23,224:FOR i=1 TO 8:VDU i:NEXT:VDU 23,1,0|",
     "DIM c 99:FOR p=0 TO 2 STEP 2:P%=c:[OPT p:B on:FNm:.on MOV PC,R14:]:NEXT\nDEF FNm:[OPT p:B on:]:=0",
@@ -208,6 +218,11 @@ def test_doubt_is_a_warning(marked, words):
 @pytest.mark.parametrize("text", SOUND)
 def test_what_is_sound_has_no_finding(text):
     assert check_text(text) == []
+
+
+def test_what_follows_a_call_that_never_returns_is_still_code():
+    findings = check_text("PROCa\nPRINT (\nEND\nSome notes\nDEF PROCa:END")
+    assert [(each.line, each.severity) for each in findings] == [(2, "error"), (4, "warning")]
 
 
 def test_one_cause_is_one_finding_that_lists_its_other_lines():
