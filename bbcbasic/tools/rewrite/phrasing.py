@@ -46,7 +46,7 @@ def shortened(statement: Statement) -> Statement:
 
 def _cost(statement: Statement) -> tuple[int, int]:
     """`"A"` is no shorter than `CHR$65`, but may then join another string."""
-    return len(tightened(statement).text), len(statement.words)
+    return len(tightened(statement).text), sum(word.text == TOKEN["CHR$"] for word in statement.words)
 
 
 def spliced(words: Words, start: int, stop: int, *texts: bytes) -> list[Word]:
@@ -80,7 +80,7 @@ def _value(words: Words) -> Value | None:
     if words[-1].kind not in _NUMERALS:
         return None
     text = words[0].text
-    for before, word in pairwise(words):
+    for before, word in pairwise(word for word in words if word.text != b";"):
         is_next_item = before.kind in _NUMERALS and word.text[:1] in (b'"', TOKEN["CHR$"])  # of a PRINT
         text += (b"+" if is_next_item else b" ") + word.text
     node, end, _ = parse_expression(text + b"\r", 0)

@@ -86,7 +86,7 @@ PHRASES = {
     "MOVE x*2*3,2*3*x": "MOVEx*2*3,6*x",
     'x=ASC("A")+ASC""': 'x=65+ASC""',
     'a$=b$+"a"+CHR$(66)+CHR$(129)': 'a$=b$+"aB"+CHR$129',
-    'PRINT TAB(1);"a";"b";c$;d;e;': 'PRINTTAB(1)"ab"c$;d e;',
+    'PRINT TAB(1);"a";"b";c$;d;e;': 'PRINTTAB(1)"ab"c$;d;e;',
     'PRINT "a";-1,~x;y;""': 'PRINT"a";TRUE,~x;y',
     "VDU 19,1,4,0,0,0": "VDU275;4;0;",
     "VDU 31,x,0": "VDU31,x,0",
