@@ -17,7 +17,7 @@ from bbcbasic.frontends.web.frontend import Page, WebFrontEnd
 
 _QUOTA = "32M"
 _MOST_MEMORY = 128 * 2**20
-_NO_PILLOW = "PNG files are not supported in a browser; save the picture as a sprite file"
+NO_PILLOW = "PNG files are not supported in a browser; save the picture as a sprite file"
 
 
 def prepare() -> None:
@@ -36,7 +36,7 @@ def run(page: Page, words: list[str], files: dict[str, bytes], archive: bytes) -
     except ModuleNotFoundError as missing:
         if missing.name != "PIL":
             raise
-        return {"refusal": _NO_PILLOW}
+        return {"refusal": NO_PILLOW}
     finally:
         patience.reset()
         gc.collect()  # A machine is large, and a worker's memory never shrinks.

@@ -188,3 +188,22 @@ def test_a_second_worker_shares_the_download(visit):
     assert answer == ["a\ufffdb", True]
     assert sum("numpy" in address for address in visit.requests) == 1
     visit.until(lambda: len(visit.page.workers) == 1)
+
+
+def test_nothing_that_the_engine_uses_has_been_trimmed_away(visit):
+    script = """
+import importlib, pathlib, re, numpy, bbcbasic
+numpy.random.default_rng(1).random(), numpy.unique([1, 1])
+top, missing = pathlib.Path(bbcbasic.__path__[0]).parent, set()
+for path in (path for package in ("bbcbasic", "vdu") for path in (top / package).rglob("*.py")):
+    try:
+        importlib.import_module(re.sub("(/__init__)?.py$", "", str(path.relative_to(top))).replace("/", "."))
+    except ModuleNotFoundError as error:
+        missing.add(error.name)
+assert missing <= {"lark", "pygls", "lsprotocol"}, missing
+"""
+    call = """async (script) => {
+      await player.stop();
+      return (await player.prepare()).call("builtins.exec", [script, {}]).then(() => "whole", String);
+    }"""
+    assert visit.page.evaluate(call, script) == "whole"

@@ -9,6 +9,7 @@ from bbcbasic.cli.options import Refusal
 from bbcbasic.machine.filing.discs.formats import is_disc_image
 from bbcbasic.machine.filing.stamps import split_suffix
 from bbcbasic.machine.keys import KEY_NUMBERS
+from bbcbasic.riscos.sprites import png
 from bbcbasic.tools.files import write
 from bbcbasic.tools.publishing.packing import Package
 from bbcbasic.tools.publishing.playground import add_playground
@@ -97,7 +98,13 @@ def _add_program(site: Website, options: Namespace) -> list[str]:
         about=options.about,
     )
     packed = [f"{len(data):10,}  {name}" for name, data in package.files.items() if not name.endswith("/")]
-    return ["Packed:", *packed, *(f"Left out: {name}" for name in package.left_out)]
+    pictures = [name for name, data in package.files.items() if data.startswith(png.SIGNATURE)]
+    return [
+        "Packed:",
+        *packed,
+        *(f"Left out: {name}" for name in package.left_out),
+        *(f"Warning: {name}: {browser.NO_PILLOW}" for name in pictures),
+    ]
 
 
 def _words(options: Namespace, name: str) -> list[str]:

@@ -22,11 +22,11 @@ _LIBRARIES = (
     *(f"oaknut-{part}" for part in ("exception", "extension", "file", "filesystem")),
 )
 _OURS_UNUSED = re.compile(
-    r"bbcbasic/(bundle|frontends/(window|terminal|recording|web/page|web/playground)|tools/publishing)/"
+    r"bbcbasic/(bundle|frontends/(window|terminal|recording|web/page|web/playground)|notebook|tools/publishing)/"
 )
 _LIBRARY_UNUSED = re.compile(r"\.\./|.*(/tests/|\.pyc$|/(RECORD|INSTALLER|REQUESTED|direct_url\.json)$)")
 _NUMPY_UNUSED = re.compile(
-    r"numpy/(.*/)?(tests|f2py|fft|ma|polynomial|testing|include|_examples|_pyinstaller)/"
+    r"numpy/(.*/)?(tests|f2py|fft|polynomial|testing|include|_examples|_pyinstaller)/"
     r"|.*(\.(pyi|pxd|a)$|_tests\.|/_simd\.|/lapack_lite\.|/RECORD$)"
 )
 _STANDARD_UNUSED = re.compile(

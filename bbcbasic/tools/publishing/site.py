@@ -49,8 +49,8 @@ class Website:
         self.add_folder(_PAGE)
 
     def add_folder(self, folder: Path) -> None:
-        """Its scripts, styles and icons."""
-        paths = (path for path in folder.iterdir() if path.suffix in (".js", ".css", ".svg"))
+        """Its scripts, styles, icons and credits."""
+        paths = (path for path in folder.iterdir() if path.suffix in (".js", ".css", ".svg", ".txt"))
         self.files |= {f"{FOLDER}/{path.name}": path.read_bytes() for path in paths}
 
     def add(self, name: str, data: bytes) -> dict[str, object]:

@@ -134,6 +134,10 @@ class TestWhatIsPacked:
         assert settings()["words"] == ["--machine=bbc", "--seed=-3", "--boot", "--", "a.ssd"]
         assert settings()["buttons"] == ["z", "x", "return"]
 
+    def test_a_png_is_warned_of(self, publish):
+        Path("art.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+        assert "Warning: art.png: PNG files are not supported" in publish("game.bas", "--with", "art.png")[1]
+
     def test_the_program_is_not_run(self, publish):
         Path("game.bas").write_text('10 PRINT "ran"\n')
         assert "ran" not in publish("game.bas")[1]

@@ -79,5 +79,5 @@ export class Screen {
 /** @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
 function resized(canvas, width, height) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
