@@ -38,7 +38,6 @@ def run(page: Page, words: list[str], files: dict[str, bytes], archive: bytes) -
             raise
         return {"refusal": NO_PILLOW}
     finally:
-        patience.reset()
         gc.collect()  # A machine is large, and a worker's memory never shrinks.
 
 
@@ -65,9 +64,12 @@ def _options(words: list[str]) -> Options:
 
 @contextmanager
 def _folder_of(files: dict[str, bytes], archive: bytes) -> Iterator[None]:
-    with TemporaryDirectory() as root, chdir(root):
-        _unpack(files, archive)
-        yield
+    try:
+        with TemporaryDirectory() as root, chdir(root):
+            _unpack(files, archive)
+            yield
+    finally:
+        patience.reset()  # It holds the front end, and so the machine.
 
 
 def _unpack(files: dict[str, bytes], archive: bytes) -> None:

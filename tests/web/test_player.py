@@ -165,6 +165,17 @@ def test_the_page_recovers_when_its_worker_is_lost(visit, mishap):
     visit.until_state("running")
 
 
+def test_a_python_that_cannot_start_is_reported(visit):
+    said = visit.page.evaluate("""async () => {
+      const { runtime } = (await import("./bbcrun/dom.js")).readSettings();
+      const files = { ...runtime.files, "pyodide.asm.wasm": runtime.files["pyodide.mjs"] };
+      const place = document.createElement("div");
+      await new player.constructor(place, new player.runtime.constructor({ files, packages: [] })).run();
+      return place.textContent;
+    }""")
+    assert "could not start in this browser" in said
+
+
 def test_only_the_last_of_many_runs_is_left_running(visit):
     visit.run('PRINT "first":REPEAT UNTIL FALSE')
     visit.until_text("first")

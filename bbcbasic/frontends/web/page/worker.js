@@ -13,6 +13,12 @@ const HERE = "https://files.invalid/";
 /** @param {ToPage} message */
 const post = (message) => postMessage(message);
 
+/** The page will end this worker. @param {unknown} error @returns {Promise<never>} */
+function die(error) {
+  post({ died: String(error) });
+  return new Promise(() => {});
+}
+
 /** @type {unknown[]} */
 let events = [];
 let wake = () => {};
@@ -79,6 +85,9 @@ async function start({ files, packages }) {
   const load = async (name) => import(URL.createObjectURL(await read(name, "text/javascript").blob()));
   // Nothing in here can fetch anything but those files.
   self.fetch = async (address) => read(String(address).slice(HERE.length), "application/wasm");
+  // If this fails, Pyodide only warns, and waits for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...values) => instantiateStreaming(...values).catch(die);
   const [loader, emscripten] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs")]);
   /** @type {PyodideAPI} */
   const pyodide = await loader.loadPyodide({
@@ -88,7 +97,7 @@ async function start({ files, packages }) {
     stderr: (/** @type {string} */ line) => post({ update: { notices: [line.replace(/^bbcrun: /, "")] } }),
   });
   // @ts-expect-error: this is how Pyodide says that Python has crashed
-  pyodide._api.on_fatal = (error) => post({ died: String(error) });
+  pyodide._api.on_fatal = die;
   pyodide.setInterruptBuffer(/** @type {Int32Array} */ (/** @type {unknown} */ (signals)));
   const folder = pyodide.runPython("import gc, site; gc.set_threshold(50_000); site.getsitepackages()[0]");
   for (const zip of packages) {
@@ -122,7 +131,7 @@ addEventListener("message", (/** @type {MessageEvent<ToWorker>} */ { data }) => 
   } else if ("files" in data) {
     relay = data.relay;
     python = start(data);
-    python.catch((error) => post({ died: String(error) }));
+    python.catch(die);
   } else {
     answer(data);
   }
