@@ -114,6 +114,7 @@ SWI_NUMBERS = {
     if name != "-"
 }
 SWI_NAMES = {number: name for name, number in SWI_NUMBERS.items()}
+_SPELLINGS = {name.lower(): name for name in SWI_NUMBERS}
 CHUNKS = {first: module for module, first in _RUNS if module != "OS"}
 """The prefix of each module's 64 numbers, by the first of them."""
 
@@ -125,10 +126,14 @@ def swi_number(name: str, of_modules: dict[str, int] | None = None) -> int:
             return SWI_NUMBERS[plain] | x_bit
         if number := (of_modules or {}).get(plain) or _by_offset(plain):
             return number | x_bit
-    spellings = {known.lower(): known for known in SWI_NUMBERS}
-    if meant := spellings.get(name.lower().removeprefix("x")):
-        raise OsFault.UNKNOWN_SWI_NAME(f"SWI names are case-sensitive: this one is {meant}.")
-    raise OsFault.UNKNOWN_SWI_NAME(f"bbcrun has no SWI called {name!r}.")
+    raise OsFault.UNKNOWN_SWI_NAME(hint_for_case(name) or f"bbcrun has no SWI called {name!r}.")
+
+
+def hint_for_case(name: str) -> str:
+    """For a name that is a SWI's in all but its capitals."""
+    meant = _SPELLINGS.get(name.lower().removeprefix("x"))
+    is_wrong = meant not in (None, name.removeprefix("X"))
+    return f"SWI names are case-sensitive: this one is {meant}." if is_wrong else ""
 
 
 def _by_offset(name: str) -> int | None:

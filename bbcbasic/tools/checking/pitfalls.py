@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from struct import calcsize
 
 from bbcbasic.diagnosis.trial import Verb
-from bbcbasic.riscos.swi_names import SWI_NUMBERS
+from bbcbasic.riscos.swi_names import hint_for_case
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.hints import keyword_assigned_to
 from bbcbasic.syntax.nodes import nodes_in
@@ -16,7 +16,6 @@ from bbcbasic.tools.checking.program import CodeSite, Program
 from vdu.codes import PARAMETERS
 
 _BYTES_SENT = {",": 1, ";": 2, "|": 10}
-_SWI_NAMES = {name.lower(): name for name in SWI_NUMBERS}
 _NEARBY = 4
 """Statements within which the rest of a VDU command may be sent."""
 _FIRST_TO_FAIL = {">": 0, ">=": -1, "<>": 0}
@@ -77,8 +76,8 @@ def _backward_for(site: CodeSite) -> Iterator[Flaw]:
 
 def _swi_in_wrong_case(site: CodeSite) -> Iterator[Flaw]:
     match site.node:
-        case nodes.Sys((nodes.Literal(str(name)), *_)) if _SWI_NAMES.get(name.lower(), name) != name:
-            yield site.flaw(WARNING, f"A SWI's name must be exact. Did you mean {_SWI_NAMES[name.lower()]}?")
+        case nodes.Sys((nodes.Literal(str(name)), *_)) if hint := hint_for_case(name):
+            yield site.flaw(WARNING, hint)
 
 
 def _useless_guard(site: CodeSite) -> Iterator[Flaw]:
