@@ -13,7 +13,7 @@ from bbcbasic.tools.checking.failures import failures, try_with_types
 from bbcbasic.tools.checking.findings import ERROR, Finding, Flaw
 from bbcbasic.tools.checking.libraries import find_libraries
 from bbcbasic.tools.checking.names import NameCheck
-from bbcbasic.tools.checking.paths import MAIN, Paths, Visit
+from bbcbasic.tools.checking.paths import MAIN, RETURNS, Paths, Visit
 from bbcbasic.tools.checking.pitfalls import pitfalls
 from bbcbasic.tools.checking.program import Program, compiler_for
 from bbcbasic.tools.checking.weighing import weighed
@@ -64,7 +64,7 @@ def _follow_main_after_definitions(program: Program, paths: Paths) -> None:
     code = [site for site in program.sites if site.kind not in NO_CODE]
     if code and code[0].kind == "DEF":
         for site in code:
-            if not paths.is_live(site.index) and site.statement.leads and site.kind != "DEF":
+            if not paths.is_live(site.index) and site.statement.leads and site.kind not in RETURNS:
                 paths.follow(site.index, Visit(MAIN, ()))
 
 

@@ -34,7 +34,8 @@ def is_library(program: Program, paths: Paths) -> bool:
 
 def _is_outside(site: CodeSite, paths: Paths) -> bool:
     if paths.is_live(site.index):
-        return site.kind != "END" and {visit.routine for visit in paths.visits[site.index]} == {MAIN}
+        is_main = {visit.routine for visit in paths.visits[site.index]} == {MAIN}
+        return is_main and site.statement.leads and site.kind != "END"  # A handler runs as if it were.
     return bool(site.names(Verb.CALLS)) and not paths.is_code(site.index)
 
 

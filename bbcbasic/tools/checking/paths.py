@@ -291,7 +291,7 @@ class Paths:
 
     def _close(self, site: CodeSite, visit: Visit) -> Iterator[tuple[int, ...] | None]:
         """The loops that may be open once a closer lets control by."""
-        loops = visit.loops
+        loops, is_endless = visit.loops, site.kind == "UNTIL" and site.constant == 0
         for counter in site.node.arguments if site.kind == "NEXT" else (nodes.Empty(),):
             if loops is None:
                 break
@@ -300,7 +300,7 @@ class Paths:
                 self._judge(site, visit._replace(loops=loops), False, counter_of(counter))
                 # It may have been meant for any of them; or, unless only its counter is wrong, for none.
                 is_alike = bool(loops) and opener_of(self._sites[loops[-1]]) == CLOSERS[site.kind]
-                yield from (loops[:kept] for kept in range(len(loops) + (not is_alike)))
+                yield from () if is_endless else (loops[:kept] for kept in range(len(loops) + (not is_alike)))
                 return
             self.closed.add(loops[depth])
             self.dropped_by.update(dict.fromkeys(loops[depth + 1 :], site.index))
@@ -309,7 +309,7 @@ class Paths:
                 self.succeeded.add(site.index)
                 return
         self.succeeded.add(site.index)
-        if not (site.kind == "UNTIL" and site.constant == 0):
+        if not is_endless:
             yield loops
 
     def _depth_of(self, site: CodeSite, loops: tuple[int, ...], counter: nodes.Expression) -> int | None:

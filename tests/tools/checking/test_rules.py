@@ -177,6 +177,8 @@ SOUND = [
     "VDU 23,224:FOR i=1 TO 8:VDU i:NEXT:VDU 23,1,0|",
     "DIM c 99:FOR p=0 TO 2 STEP 2:P%=c:[OPT p:B on:FNm:.on MOV PC,R14:]:NEXT\nDEF FNm:[OPT p:B on:]:=0",
     "FOR p=0 TO 2 STEP 2:P%=&900:[OPT p:LDA #&FF:BNE out:.out RTS:]:NEXT",
+    "DEF PROCa\nON ERROR REPORT:END\nREPEAT:UNTIL FALSE\nENDPROC",
+    'REPEAT\nIF RND UNTIL TRUE:OSCLI "Quit"\nUNTIL FALSE\nDEF PROCa\nENDPROC',
     "REM A library\nDEF PROCshow\nPRINT width%:PROCother\nENDPROC",
     "",
 ]
