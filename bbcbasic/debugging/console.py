@@ -35,12 +35,13 @@ class _Cancelled(KeyboardInterrupt):
 @contextmanager
 def debugging(interpreter: Interpreter, front_end: FrontEnd, breakpoints: Breakpoints) -> Iterator[None]:
     """Surround runs, to stop before the first statement of each."""
-    debugger = Console(interpreter, front_end, breakpoints).debugger
+    console = Console(interpreter, front_end, breakpoints)
+    debugger = console.debugger
 
     def on_ctrl_c(number: int, frame: FrameType | None) -> None:
         if debugger.is_stopped:
-            raise _Cancelled
-        if not debugger.interrupt() and callable(usual):
+            console.cancel_command()
+        elif not debugger.interrupt() and callable(usual):
             usual(number, frame)
 
     interpreter.state.probe, front_end.input.is_shared = debugger, True
@@ -67,7 +68,7 @@ class Console:
         self._breakpoints = breakpoints
         self._inspector = Inspector(interpreter)
         self._stop = Stop(0)
-        self._is_going = False
+        self._is_going = self._is_cancellable = False
         self._repeatable = ""
         self._unlisted = 0
         """Where a second `list` goes on."""
@@ -90,7 +91,9 @@ class Console:
             _ConsoleCommand(
                 ("break", "b"), "[PLACE [if CONDITION]]", "stop at PROCname, 120 or FILE:12", self._break
             ),
-            _ConsoleCommand(("clear", "delete"), "[NUMBER]", "remove that breakpoint, or all", self._clear),
+            _ConsoleCommand(
+                ("clear", "cl", "delete"), "[NUMBER]", "remove that breakpoint, or all", self._clear
+            ),
             _ConsoleCommand(("where", "w", "bt"), "", "show the calls in progress", self._where),
             _ConsoleCommand(("list", "l"), "[PLACE]", "show the lines round here", self._list),
             _ConsoleCommand(
@@ -101,7 +104,7 @@ class Console:
                 ("globals",), "", "show every variable", lambda _: say(*self._inspector.globals())
             ),
             _ConsoleCommand(("screen",), "", "show the text that is on the screen", self._screen),
-            _ConsoleCommand(("help", "h"), "", "show this list", self._help),
+            _ConsoleCommand(("help", "h"), "[COMMAND]", "show this list, or one row of it", self._help),
             _ConsoleCommand(("quit", "q", "exit"), "", "leave bbcrun", self._quit),
         ]
 
@@ -112,7 +115,7 @@ class Console:
             self._show_stop()
             while not self._is_going:
                 try:
-                    self._obey(self._read())
+                    self._take_command()
                 except _Cancelled:
                     say("", "To leave, type quit.")
                 except Mistaken as mistake:
@@ -121,6 +124,19 @@ class Console:
                     raise
                 except BasicError as error:
                     say(str(error), *filter(None, (error.detail, error.hint)))
+
+    def cancel_command(self) -> None:
+        """From a signal handler. Between two commands, nothing would catch the exception."""
+        if self._is_cancellable:
+            self._is_cancellable = False
+            raise _Cancelled
+
+    def _take_command(self) -> None:
+        self._is_cancellable = True
+        try:
+            self._obey(self._read())
+        finally:
+            self._is_cancellable = False
 
     def _show_stop(self) -> None:
         _, reason, error = self._stop
@@ -159,11 +175,11 @@ class Console:
         self._repeatable = ""
         if not line:
             return
-        if self._inspector.is_assignment(line):
-            self._inspector.assign(line)
+        if self._inspector.is_statement(line):
+            self._inspector.obey(line)
             return
         word, rest = found.groups() if (found := _WORD_AND_REST.fullmatch(line)) else ("", "")
-        if command := next((each for each in self._commands if word.lower() in each.names), None):
+        if command := self._command(word):
             if rest and not command.argument:
                 raise Mistaken(f"{command.names[0]} takes nothing after it. For a value, use print.")
             command.obey(rest)
@@ -173,6 +189,9 @@ class Console:
             except BasicError as error:
                 error.hint = error.hint or "Type help for the commands."
                 raise
+
+    def _command(self, word: str) -> _ConsoleCommand | None:
+        return next((each for each in self._commands if word.lower() in each.names), None)
 
     def _location(self, address: int) -> Location:
         location = self._state.program.locate(address)
@@ -187,6 +206,8 @@ class Console:
 
     def _going(self, how_far: Callable[[], None]) -> Callable[[str], None]:
         def go(_: str) -> None:
+            if self._stop.error and how_far != self.debugger.go_on:
+                raise Mistaken("The program cannot go on after its error: continue ends it.")
             how_far()
             self._is_going = True
             self._repeatable = next(each.names[0] for each in self._commands if each.obey is go)
@@ -249,6 +270,8 @@ class Console:
         self._repeatable = "list"
 
     def _print(self, text: str) -> None:
+        if not text:
+            raise Mistaken("print needs an expression. For the variables, use locals or globals.")
         shown = self._inspector.show(text)
         self._front_end.printout.end_line()  # A function may have printed.
         say(shown)
@@ -259,10 +282,13 @@ class Console:
     def _screen(self, _: str) -> None:
         say(*"\n".join(row.rstrip() for row in self._interpreter.machine.vdu.text).rstrip().split("\n"))
 
-    def _help(self, _: str) -> None:
-        for names, argument, summary, _obey in self._commands:
+    def _help(self, word: str) -> None:
+        command = self._command(word)
+        for names, argument, summary, _ in [command] if command else self._commands:
             say(f"{f'{names[0]} {argument}':29}{summary}" + (f" ({names[1]})" if names[1:] else ""))
-        say(f"{'NAME = EXPRESSION':29}change a variable", "An empty line repeats a step or a list.")
+        if not command:
+            say(f"{'NAME = EXPRESSION':29}change a variable", f"{'PROCname':29}call a procedure")
+            say("An empty line repeats a step or a list.")
 
     def _quit(self, _: str) -> None:
         raise Left(1 if self._stop.error else 0)

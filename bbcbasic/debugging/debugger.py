@@ -9,6 +9,7 @@ from bbcbasic.debugging.breakpoints import Breakpoint, Breakpoints
 from bbcbasic.debugging.inspection import Inspector
 from bbcbasic.debugging.places import Mistaken
 from bbcbasic.engine.interpreter import Interpreter
+from bbcbasic.engine.reporting import show_value
 from bbcbasic.errors import BasicError, Halt
 from bbcbasic.runtime.flow import control
 from bbcbasic.runtime.storage.cells import INNERMOST_CALL
@@ -44,6 +45,8 @@ class Debugger:
         """The statement that is running, if one is."""
         self._level = _ANY_LEVEL
         """The program stops at a statement whose call's frame is no higher."""
+        self._stepped_call = 0
+        """The frame of the call that is being stepped through or finished, whose result is wanted."""
         self._is_interrupted = False
         self._revision = -1
         self._breaks: dict[int, list[Breakpoint]] = {}
@@ -96,6 +99,12 @@ class Debugger:
             if is_due or reason:
                 self._stop(Stop(mark, reason))
 
+    def give(self, result: dynamic.Value) -> None:
+        if self._cells[INNERMOST_CALL] == self._stepped_call and not self._dispatcher.is_aside:
+            self._stepped_call = 0
+            name, _ = next(self._dispatcher.routines(self._address))
+            self._machine.host.notice(f"{name} gives {show_value(result)}.")
+
     def end(self, error: BasicError | None) -> None:
         try:
             if error and error.line and not isinstance(error, Halt):
@@ -131,6 +140,7 @@ class Debugger:
                 self._on_stop(stop)
         finally:
             self.is_stopped = False
+        self._stepped_call = 0 if self._level == _NO_LEVEL else self._cells[INNERMOST_CALL]
         self._breaks = self._breakpoints.by_address(self._state)
 
     def _forget_interrupt(self) -> None:

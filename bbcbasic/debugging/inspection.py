@@ -1,7 +1,8 @@
 """Looking at a stopped program's values, and changing them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import islice
 
 from bbcbasic.debugging.places import Mistaken
@@ -11,6 +12,7 @@ from bbcbasic.errors import Fault, Left, Quit
 from bbcbasic.program.loading.characters import describe_missing
 from bbcbasic.program.tokens import scans
 from bbcbasic.program.tokens.image import LONGEST_TEXT
+from bbcbasic.program.tokens.keywords import TOKEN
 from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.runtime.flow import control
@@ -26,7 +28,8 @@ from bbcbasic.values.dynamic import Value
 
 _MOST_ELEMENTS = 100
 _ELEMENTS_IN_A_LIST = 8
-_ASSIGNMENTS = nodes.Assignment, nodes.ArrayAssignment, nodes.PseudoAssignment
+_STATEMENTS = nodes.Assignment, nodes.ArrayAssignment, nodes.PseudoAssignment, nodes.Call
+_CALLING_OR_WAITING = [TOKEN[word] for word in ("FN", "PROC", "EVAL", "USR", "INKEY", "INKEY$")]
 
 
 class Inspector:
@@ -37,6 +40,7 @@ class Inspector:
         self._dispatcher = interpreter.dispatcher
         self._state = interpreter.state
         self._variables = interpreter.variables
+        self._tokenise = cache(self._tokens_of)  # A condition is evaluated again and again.
 
     def expressions(self, text: str) -> list[tuple[str, nodes.Expression]]:
         """Those in a list with commas, once it is known to be well formed."""
@@ -55,15 +59,15 @@ class Inspector:
 
     def evaluate(self, expression: str) -> Value:
         state = self._state
-        with self._aside():
+        with self._aside(expression):
             state.stack.open_call(control.EXPRESSION, control.NOWHERE, state.values.height())
             self._dispatcher.run(state.evaluator.of_text(expression))
             return state.values.pop_value()
 
     def show(self, text: str) -> str:
-        """The values of a list of expressions or whole arrays; or after `~`, of one in hexadecimal."""
+        """The values of a list of expressions or whole arrays; after `~`, in hexadecimal."""
         if text.startswith("~"):
-            return f"&{self.evaluate(f'STR$~({self.expressions(text[1:])[0][0]})')}"
+            return ", ".join(f"&{self.evaluate(f'STR$~({each})')}" for each, _ in self.expressions(text[1:]))
         return ", ".join(
             self._show_variable(node.name, _MOST_ELEMENTS)
             if isinstance(node, nodes.WholeArray)
@@ -71,16 +75,17 @@ class Inspector:
             for expression, node in self.expressions(text)
         )
 
-    def is_assignment(self, text: str) -> bool:
+    def is_statement(self, text: str) -> bool:
+        """Whether it is one that `obey` takes: an assignment, or a procedure's call."""
         tokens = self._tokenise(text, start=True)
         statement = read_statement(tokens, 0)
-        return isinstance(statement.node, _ASSIGNMENTS) and tokens[statement.end] == scans.CR
+        return isinstance(statement.node, _STATEMENTS) and tokens[statement.end] == scans.CR
 
-    def assign(self, text: str) -> None:
+    def obey(self, text: str) -> None:
         """It runs as a typed line, in place of any from which the program was called."""
         state, ram = self._state, self._interpreter.machine.memory.ram
         call, typed = state.cells.integers[INNERMOST_CALL], ram[TYPED_TEXT : TYPED_LINE + ram[TYPED_LINE + 3]]
-        with self._aside():
+        with self._aside(text):
             state.program.type_line(self._tokenise(text, start=True)[:-1])
             try:
                 self._dispatcher.run(state.labels.of(TYPED_TEXT))
@@ -136,7 +141,7 @@ class Inspector:
         bounds = ",".join(str(size - 1) for size in value.shape)
         return f"{', '.join(shown)}{', ...' * (len(value.elements) > most)} (DIM {bounds})"
 
-    def _tokenise(self, text: str, *, start: bool) -> bytes:
+    def _tokens_of(self, text: str, *, start: bool) -> bytes:
         try:
             source = text.encode("latin-1")
         except UnicodeEncodeError as error:
@@ -146,10 +151,15 @@ class Inspector:
         return tokenise(source, start=start, numbers=False, lowercase=self._state.lowercase) + b"\r"
 
     @contextmanager
-    def _aside(self) -> Iterator[None]:
+    def _aside(self, text: str) -> Iterator[None]:
+        tokens = self._tokenise(text, start=False)
         try:
-            with self._variables.restored_on_failure(), self._dispatcher.aside():
+            with ExitStack() as stack:
+                if any(token in tokens for token in _CALLING_OR_WAITING):
+                    stack.enter_context(self._variables.restored_on_failure())
+                    stack.enter_context(self._interpreter.machine.clock.going(True))  # or no wait would end
+                stack.enter_context(self._dispatcher.aside())
                 yield
         except (Ended, Restarted, Quit):
-            self._interpreter.machine.host.notice("The function has ended the program.")
+            self._interpreter.machine.host.notice("The routine has ended the program.")
             raise Left from None

@@ -12,6 +12,7 @@ from bbcbasic.errors import BasicError
 from bbcbasic.native import Cell
 from bbcbasic.program.tokens.listing import expand_tokens
 from bbcbasic.runtime.storage.cells import INNERMOST_CALL
+from bbcbasic.values.dynamic import Value
 
 _SHOWN = 10
 _TEXT_WIDTH = 44
@@ -77,6 +78,9 @@ class Profiler:
             self._frame, self._tag = frame, self._cells[frame]
             self._follow_stack()
         self._then = perf_counter() - self._machine.overhead
+
+    def give(self, result: Value) -> None:
+        pass
 
     def end(self, error: BasicError | None) -> None:
         self._charge()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from time import perf_counter
 
 from bbcbasic.compiler.backends.cold import ColdBackend
@@ -155,7 +156,8 @@ class Dispatcher:
         """A lone expression has none of its own: its errors are those of the statement that asked for it."""
         if address := self.state.cells.integers[FAULT_ADDRESS]:
             return address
-        blocks = (self.resumption(resume) for _, _, resume in self.state.stack.calls())
+        # One that was typed resumes nowhere, and the calls beneath it are the stopped program's.
+        blocks = map(self.resumption, takewhile(bool, (resume for _, _, resume in self.state.stack.calls())))
         return next((block.address for block in blocks if block and block.address), TYPED_TEXT)
 
     def resumption(self, label: Label) -> Block | None:

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from bbcbasic.errors import Halt, Quit
 from bbcbasic.values.integers import wrap
@@ -64,11 +65,10 @@ class Clock:
         """End a wait that has run its time."""
         self._move_to(moment)
 
-    def stop(self) -> None:
-        """Stand still until `start`. The virtual clock does anyway, while nothing runs."""
-
-    def start(self) -> None:
-        pass
+    @contextmanager
+    def going(self, goes: bool) -> Iterator[None]:
+        """Surround time that counts, or does not. The virtual clock stands anyway, while nothing runs."""
+        yield
 
     def _move_to(self, moment: int) -> None:
         while (alarm := self.next_alarm) is not None and alarm <= moment:
@@ -186,12 +186,19 @@ class RealClock(Clock):
         self._work_since_read = math.inf
         self.ring_alarms()
 
-    def stop(self) -> None:
-        self._stopped_at = time.perf_counter()
+    @contextmanager
+    def going(self, goes: bool) -> Iterator[None]:
+        went = not self._stopped_at
+        self._let_go(goes)
+        try:
+            yield
+        finally:
+            self._let_go(went)
 
-    def start(self) -> None:
-        self._power_on += time.perf_counter() - self._stopped_at
-        self._stopped_at = 0.0
+    def _let_go(self, goes: bool) -> None:
+        now = time.perf_counter()
+        self._power_on += now - (self._stopped_at or now)
+        self._stopped_at = 0.0 if goes else now
 
     def note_poll(self) -> None:
         self.ring_alarms()

@@ -171,11 +171,10 @@ class Machine:
     def standing_still(self) -> Iterator[None]:
         """Surround time that counts neither on the clock nor towards the time limit."""
         limit, self._limit, start = self._limit, None, time.monotonic()
-        self.clock.stop()
         try:
-            yield
+            with self.clock.going(False):
+                yield
         finally:
-            self.clock.start()
             self._limit = limit
             if limit:
                 limit.extend(time.monotonic() - start)

@@ -78,6 +78,42 @@ def test_finish_is_not_fooled_by_a_second_call_in_the_callers_statement(debug):
     assert places(answers[2:]) == ["p.bas:2: in the main program"]
 
 
+@pytest.mark.parametrize("command", ["finish", "next", "step"])
+def test_the_result_of_the_function_that_is_left_is_shown(debug, command):
+    text = 'PRINT FNa(2)+FNa(3)\nEND\nDEF FNa(n)=FNb+STR$n\nDEF FNb="x"\n'
+    result, _ = debug(text, "s", *["s", "finish"] if command == "step" else [command], "c")
+    given = [row for row in result.errors.splitlines() if " gives " in row]
+    assert given == ['FNb gives "x".' if command == "step" else 'FNa gives "x2".']
+
+
+def test_assembly_language_has_breakpoints_and_steps(debug):
+    text = "DIM c 99:FOR pass=0 TO 2 STEP 2\nP%=c:[OPT pass\n  .a MOV R0,#1\n\n  MOV PC,R14\n]:NEXT\n"
+    _, answers = debug(text, "b 30 if pass", "c", "next", "p P%-c,pass")
+    assert [place.split(":")[1] for place in places(answers[2:])] == ["3", "5"]
+    assert answers[4] == ["4, 2"]
+
+
+def test_a_commands_error_is_not_given_a_line_of_the_program(debug):
+    _, answers = debug(GAME, "b FNdouble", "c", "p 1/0", "total=1/0", "p FNdouble(1E38)")
+    assert [answer[0] for answer in answers[3:6]] == [*["Division by zero"] * 2, "Number too big at line 150"]
+
+
+def test_a_procedure_can_be_called(debug):
+    result, _ = debug(GAME, "b 60", "c", 'PROCadd(100,"")', "c")
+    assert result.output == "212\n"
+
+
+def test_a_function_that_takes_time_can_be_called(debug):
+    text = "END\nDEF FNslow:FOR i=1 TO 30:NEXT:=INKEY 2\n"
+    _, answers = debug(text, "p FNslow", "p INKEY 1", options=("--text", "--pace=bbc"))
+    assert answers[1:3] == [["-1"], ["-1"]]
+
+
+def test_a_step_after_an_error_does_not_throw_the_variables_away(debug):
+    _, answers = debug("x=7:x=x/0\n", "c", "next", "p x")
+    assert ("cannot go on" in answers[2][0], answers[3]) == (True, ["7"])
+
+
 @pytest.mark.parametrize("place", ["PROCadd", "add", "90", "100", "p.bas:8", "p.bas:10", "./p.bas:10"])
 def test_the_ways_to_name_a_place(debug, place):
     _, answers = debug(GAME, f"break {place}", "continue", "where")
@@ -178,7 +214,7 @@ def test_list_goes_on_to_the_end(debug):
         ("b +", "A place is"),
         ("b 30 if 1+", "Unknown or missing variable"),
         ("clear 4", "no such breakpoint"),
-        ("p", "Unknown or missing variable"),
+        ("p", "print needs an expression"),
         ("p 1 2", "Syntax error"),
         ("p zebra()", "Unknown array"),
         ("frobnicate", "Type help"),
@@ -189,6 +225,8 @@ def test_list_goes_on_to_the_end(debug):
         ("p " + "1+" * 500, "A line may have"),
         ("p CHR$27+CHR$155", "CHR$(27)+CHR$(155)"),
         ("help", "break [PLACE"),
+        ("help b", "break [PLACE"),
+        ("p ~255,16", "&FF, &10"),
     ],
 )
 def test_a_slip_is_explained_and_the_program_goes_on(debug, command, answer):
@@ -199,7 +237,7 @@ def test_a_slip_is_explained_and_the_program_goes_on(debug, command, answer):
 
 def test_a_function_that_ends_the_program_ends_the_debugger(debug):
     result, answers = debug("PRINT 1\nDEF FNf:RUN\n", "p FNf", "c")
-    assert (answers[1], result.output) == (["The function has ended the program."], "")
+    assert (answers[1], result.output) == (["The routine has ended the program."], "")
 
 
 def read_until_prompt(process):
@@ -231,6 +269,20 @@ def test_ctrl_c_enters_it_whether_the_program_is_busy_or_waiting(waiting):
         tell(process, "p n")
         assert read_until_prompt(process).splitlines()[1] == "7"
         tell(process, "quit")
+        assert process.wait() == 0
+
+
+@unix_only
+def test_ctrl_c_held_down_at_the_console_does_no_harm():
+    Path("p.bas").write_text("END\n")
+    with open("errors", "wb") as errors, spawn("--text", "--debug", "p.bas", stderr=errors) as process:
+        while b"(debug) " not in Path("errors").read_bytes():
+            assert process.poll() is None
+        for _ in range(2000):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.0001)
+        time.sleep(0.2)
+        process.stdin.close()
         assert process.wait() == 0
 
 

@@ -22,7 +22,7 @@ def stepping(interpreter):
 
     def look(_):
         assert inspector.show('LEN("ab"+"c"),2.5') == "3, 2.5"
-        inspector.assign("A%=A%")
+        inspector.obey("A%=A%")
         inspector.globals()
         with pytest.raises(BasicError):
             inspector.evaluate("1/0")

@@ -104,6 +104,8 @@ def _return(b: Builder, node: nodes.Command) -> NoReturn:
 def _function_return(b: Builder, node: nodes.Command) -> NoReturn:
     result = b.value(node.arguments[0])
     b.expect_end()
+    if b.state.probe:
+        b.runtime(b.state.probe.give, result)
     give_back(b, control.FN, result)
 
 

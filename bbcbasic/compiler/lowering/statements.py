@@ -28,12 +28,12 @@ from bbcbasic.program.tokens.image import HEADER_SIZE, LONGEST_TEXT
 from bbcbasic.program.tokens.tokeniser import tokenise
 from bbcbasic.runtime.flow import control
 from bbcbasic.runtime.flow.labels import Reading
-from bbcbasic.runtime.flow.probing import INERT
+from bbcbasic.runtime.flow.probing import INERT, Probe
 from bbcbasic.runtime.storage.cells import EVAL_NUMBERS
 from bbcbasic.runtime.stored_program import TYPED_TEXT
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_expression
-from bbcbasic.syntax.reader import read_statement
+from bbcbasic.syntax.reader import ASSEMBLY, read_statement
 
 _MODULES = arrays, assignment, branches, calls, functions, keywords, loops, operators, system, targets, text
 RULES = Rules(*(module.rules for module in _MODULES))
@@ -73,10 +73,8 @@ def _statement(b: Builder) -> None:
             b.jump(start)
     b.start = b.address = start
     node, b.next, tokens, kind, following, b.fault = read_statement(b.text, start)
-    if (probe := b.state.probe) and kind not in INERT and not 0 <= start - TYPED_TEXT < LONGEST_TEXT:
-        b.runtime(probe.reach, probe.mark(start, kind))
-        if kind == "STOP" and probe.takes_stop:
-            b.jump(following)
+    if (probe := _tell_probe(b, start, kind)) and kind == "STOP" and probe.takes_stop:
+        b.jump(following)
     clock = b.state.machine.clock
     if clock.paced:
         slow = sum(token.value in _SLOW_FUNCTIONS for token in tokens)
@@ -84,6 +82,14 @@ def _statement(b: Builder) -> None:
     RULES.for_statement(node)(b, node)
     b.expect_end()
     b.jump(following)
+
+
+def _tell_probe(b: Builder, start: int, kind: str) -> Probe | None:
+    """Gives the probe, if there is one that is to be told of this statement."""
+    if not (probe := b.state.probe) or kind in INERT or 0 <= start - TYPED_TEXT < LONGEST_TEXT:
+        return None
+    b.runtime(probe.reach, probe.mark(start, kind))
+    return probe
 
 
 def _past_gap(b: Builder, address: int) -> int:
@@ -122,6 +128,8 @@ def _open_assembler(b: Builder, _: nodes.Command) -> None:
 def _assembly(b: Builder, address: int) -> None:
     b.start, b.address, b.pinned = address, address, False
     _check_line_ends(b, address)
+    if b.text[start := scans.skip_spaces(b.text, address)] not in b":\r":
+        _tell_probe(b, start, ASSEMBLY)
     end = lower_assembly(b)
     _assemble_from(b, _enter_line(b, end) if b.text[end] == scans.CR else end + 1)
 

@@ -189,8 +189,7 @@ class TerminalFrontEnd(FrontEnd):
     # What the machine calls
 
     def take_events(self) -> None:
-        if self._is_open:
-            self._take_input(0)
+        self._take_input(0)
 
     def refresh(self) -> None:
         self.printout.flush()
@@ -211,6 +210,8 @@ class TerminalFrontEnd(FrontEnd):
         self.wait(seconds)
 
     def draw(self, centiseconds: int) -> None:
+        if not self._is_open:  # The debugger has the terminal, and has called one of the program's routines.
+            return
         columns, rows = self._size = self._measure()
         screen_rows = self.machine.vdu.display.mode.rows
         # The status line gives way where its row would let the whole screen in.
@@ -252,6 +253,9 @@ class TerminalFrontEnd(FrontEnd):
         raise Left  # the terminal has gone
 
     def _take_input(self, seconds: float) -> None:
+        if not self._is_open:
+            time.sleep(seconds)
+            return
         text = self._read(seconds)
         now = time.monotonic()
         events: list[Event] = []

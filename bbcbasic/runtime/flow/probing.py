@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from bbcbasic.errors import BasicError
+from bbcbasic.values.dynamic import Value
 
 INERT = frozenset({"REM", "DATA", "DEF", "ELSE", "block ELSE", "ENDIF", "WHEN", "OTHERWISE", "ENDCASE"})
 """The kinds of statement that control only passes through. No probe is told of them."""
@@ -17,6 +18,9 @@ class Probe(Protocol):
 
     def reach(self, mark: int) -> None:
         """The statement is about to run. Those of a typed line are not reported."""
+
+    def give(self, result: Value) -> None:
+        """The innermost function is about to return this."""
 
     def end(self, error: BasicError | None) -> None:
         """A run or a typed line is over. After an untrapped error, the stack is as it was then."""

@@ -216,3 +216,14 @@ def test_text_leaves_editing_to_the_terminal():
         screen.send("hi\n\x04")
         assert screen.finish() == 0
         assert screen.received.endswith(">INPUT a$:PRINT a$;CHR$155\r\n?hi\r\nhi\ufffd\r\n>\r\n")
+
+
+def test_a_function_that_the_debugger_calls_does_not_draw_on_the_console():
+    with terminal("--terminal", "--debug", program("END", 'DEF FNf:PRINT "x":=41+INKEY 5')) as opened:
+        opened.wait_until(lambda: "(debug) " in opened.received)
+        before = len(opened.received)
+        opened.send("p FNf\n")
+        opened.wait_until(lambda: "40" in opened.received[before:])
+        assert "\x1b" not in opened.received[before:]
+        opened.send("quit\n")
+        assert opened.finish() == 0
