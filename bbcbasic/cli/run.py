@@ -49,20 +49,23 @@ class Run:
             raise Refusal("--boot runs the disc's own !BOOT, so it takes no PROGRAM")
         if options.watch and not (options.has_file or options.boot):
             raise Refusal("--watch needs a PROGRAM that is a file")
+        if options.debug and options.program == "-":
+            raise Refusal("--debug takes its commands from standard input, so PROGRAM cannot come from there")
         self._breakpoints: Breakpoints | None = None
         self._profiler: Profiler | None = None
         self._last_raised: BasicError | None = None
         self._line_began = 0.0
         self._named_image = b""
         self._farewell: list[str] = []
+        self._watcher = Watcher()
+        if options.watch and (named := options.disc or options.program) and not os.path.isdir(named):
+            self._watcher.add(os.fspath(named))
         self._set_up(make_front_end or partial(choose_front_end, options, how_to_play))
         say(*(f"bbcrun: {note}" for note in self._setup.notes))
 
     def _set_up(self, front_end_for: Callable[[Machine], FrontEnd]) -> None:
         options = self._options
-        self._watcher = Watcher()
-        if options.watch and (named := options.disc or options.program) and not os.path.isdir(named):
-            self._watcher.add(os.fspath(named))
+        self._watcher.restart()
         self._setup = setup = Setup(options, front_end_for)
         self._machine, self._interpreter, self._front_end = setup.machine, setup.interpreter, setup.front_end
         if options.show_errors:
@@ -80,9 +83,13 @@ class Run:
             with ExitStack() as stack:
                 stack.callback(lambda: say(*self._farewell))
                 stack.callback(self._front_end.printout.flush)
+                if self._options.watch:
+                    with self._front_end.opened():
+                        while True:
+                            self._run_until_saved()
+                # An output may be refused, or wait for its reader, so the terminal is taken only in between.
+                stack.enter_context(saving_outputs(self._options, self._front_end))
                 stack.enter_context(self._front_end.opened())
-                while self._options.watch:
-                    self._run_until_saved()
                 status = self._run_once()
         except Quit as leaving:
             return status or leaving.status
@@ -92,10 +99,7 @@ class Run:
         return status
 
     def _run_once(self) -> int:
-        with ExitStack() as stack:
-            stack.enter_context(saving_outputs(self._options, self._front_end))
-            stack.enter_context(self._machine.stopping_after(self._options.stop_after))
-            stack.enter_context(self._probing())
+        with self._machine.stopping_after(self._options.stop_after), self._probing():
             return self._until_left()
 
     @contextmanager
@@ -129,9 +133,10 @@ class Run:
             state.on_load(state.program.file)
         with watcher.watching(partial(self._machine.call_soon, _abandon)), suppress(Saved):
             if self._setup.refusal:
-                front_end.notice(f"bbcrun: {self._setup.refusal}")
+                front_end.show_error(Halt(f"bbcrun: {self._setup.refusal}"))
             else:
-                self._run_once()
+                with saving_outputs(self._options, front_end):
+                    self._run_once()
             self._wait_for_save()
         self._interpreter.close()
         while True:
@@ -139,8 +144,8 @@ class Run:
                 self._set_up(front_end.adopt)
                 break
             except Refusal as refusal:  # a disc image that is half made, say
-                front_end.notice(f"bbcrun: {refusal}")
-                with self._watcher.watching(lambda: None):
+                front_end.show_error(Halt(f"bbcrun: {refusal}"))
+                with watcher.watching(lambda: None):
                     self._wait_for_save()
         for note in f"running {front_end.name or '!BOOT'} again", *self._setup.notes:
             front_end.notice(f"bbcrun: {note}")

@@ -24,6 +24,11 @@ class Watcher:
     def add(self, path: str) -> None:
         self._seen = self._seen | {path: _state_of(path)}
 
+    def restart(self) -> None:
+        """Take the files as they are now. All stay watched, as a run may fail before it loads them."""
+        self._seen = {path: _state_of(path) for path in self._seen}
+        self.has_changed = False
+
     def has(self, path: str) -> bool:
         return path in self._seen
 

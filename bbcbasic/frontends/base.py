@@ -55,7 +55,7 @@ class FrontEnd(Host):
         self.printout = Printout()
         self.input = StandardInput()
         self._first_name = name
-        self._last_error: BasicError | None = None
+        self.last_error: BasicError | None = None
         self._shown: Hashable = None
         self._next_glance = 0.0
         self._next_frame = 0.0
@@ -70,7 +70,7 @@ class FrontEnd(Host):
 
     def adopt(self, machine: Machine) -> Self:
         """Show a new machine in place of the old one."""
-        self.machine, self.name = machine, self._first_name
+        self.machine, self.name, self.last_error = machine, self._first_name, None
         self._next_frame = self._next_busy_frame = 0.0
         self.set_activity(Activity.RUNNING)
         self.invalidate()
@@ -116,8 +116,8 @@ class FrontEnd(Host):
 
     def show_error(self, error: BasicError) -> None:
         """Only once, though the debugger has shown it first."""
-        if error is not self._last_error:
-            self._last_error = error
+        if error is not self.last_error:
+            self.last_error = error
             self.tell(str(error), *error.explanation())
 
     def tell(self, *lines: str) -> None:

@@ -39,9 +39,10 @@ class ProgramKeywords:
         loaded = self._load(name)
         if loaded is None:
             raise Fault.BAD_LIBRARY()
-        return loaded.image, self._state.note_file(
-            loaded, name, self._machine.files.existing_program(name).place
-        )
+        return loaded.image, self._note_file(name, loaded)
+
+    def _note_file(self, name: str, loaded: forms.Loaded | None) -> SourceFile:
+        return self._state.note_file(name, self._machine.files.existing_program(name).place, loaded)
 
     def _load(self, name: str) -> forms.Loaded | None:
         file = self._machine.files.load(name)
@@ -57,6 +58,7 @@ class ProgramKeywords:
             )
         except forms.LoadError as refusal:
             self._machine.host.notice(str(refusal))
+            self._note_file(name, None)
             return None
         for note in loaded.notes:
             self._machine.host.notice(note)

@@ -1,12 +1,13 @@
 """The files that a program and its libraries came from, named as an editor on the host would open them."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from bbcbasic.machine.filing.folder import HostFolder
 from bbcbasic.machine.filing.volume import Volume
-from bbcbasic.program.loading.forms import Loaded, Where
+from bbcbasic.program.loading.forms import Where
 
 
 class SourceFile(NamedTuple):
@@ -19,11 +20,11 @@ class SourceFile(NamedTuple):
         return self.rows.get(number, number)
 
 
-def source_file(loaded: Loaded, name: str, where: Where, volume: Volume) -> SourceFile:
+def source_file(name: str, where: Where, volume: Volume, rows: Iterable[tuple[int, int]]) -> SourceFile:
     """A file on a disc image keeps the name by which it was asked for."""
     is_on_host = bool(where) and (isinstance(where, str) or isinstance(volume, HostFolder))
     if isinstance(where, tuple) and isinstance(volume, HostFolder):
         name = os.path.join(volume.sandbox.root, *where)
         with suppress(OSError):
             name = name.removeprefix(os.path.join(os.getcwd(), ""))
-    return SourceFile(name, dict(loaded.rows), is_on_host)
+    return SourceFile(name, dict(rows), is_on_host)

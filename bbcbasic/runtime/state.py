@@ -126,12 +126,15 @@ class State:
         self.clear()
 
     def load(self, loaded: forms.Loaded, name: str, where: forms.Where) -> None:
-        self.replace_program(loaded.image, loaded.tail, self.note_file(loaded, name, where))
+        self.replace_program(loaded.image, loaded.tail, self.note_file(name, where, loaded))
         name = re.sub("[^ -~\xa0-\xff]", "?", name)  # It will be shown on the machine's screen.
         self.origin = forms.Origin(name, where, loaded.data, loaded.image, loaded.is_text) if where else None
 
-    def note_file(self, loaded: forms.Loaded, name: str, where: forms.Where) -> SourceFile:
-        self.on_load(file := source_file(loaded, name, where, self.machine.files.volume))
+    def note_file(self, name: str, where: forms.Where, loaded: forms.Loaded | None) -> SourceFile:
+        """One that would not load is noted too, as its next save may mend it."""
+        self.on_load(
+            file := source_file(name, where, self.machine.files.volume, loaded.rows if loaded else ())
+        )
         return file
 
     def note_error(self, error: BasicError) -> None:

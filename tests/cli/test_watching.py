@@ -39,6 +39,7 @@ def test_a_piped_program_may_choose_the_bbc_micro(bbcrun):
         ["--watch", "-e", "END"],
         ["--watch", "missing.bas"],
         ["--debug", "--profile"],
+        ["--debug", "-"],
     ],
 )
 def test_what_makes_no_sense_is_refused(bbcrun, words):
@@ -89,3 +90,17 @@ def test_a_library_is_watched_and_the_picture_is_made_again():
             Path("lib.bas").write_text("DEF FNmode=1\n")
         process.kill()
     assert sizes == [(640, 480), (640, 512)]
+
+
+def test_a_file_that_would_not_load_is_still_watched():
+    Path("lib.bas").write_text("x" * 300)
+    main = ['LIBRARY "lib":ERROR 1,FNf']
+    program(*main)
+    with spawn("--headless", "--watch", "p") as process:  # found by the filing system, as p.bas
+        assert "too long" in until(process.stderr, "waiting")
+        Path("lib.bas").write_text('DEF FNf="mended"')
+        assert "mended" in until(process.stderr, "waiting")
+        for lines, said in (["x" * 300], "too long"), (main, "mended"):
+            program(*lines)
+            assert said in until(process.stderr, "waiting")
+        process.kill()

@@ -174,6 +174,9 @@ class TerminalFrontEnd(FrontEnd):
         self.invalidate()
 
     def _status(self) -> str:
+        if self.activity is Activity.WATCHING and (error := self.last_error):  # No prompt has reported it.
+            report = f"{error.file}:{error.file_line}: {error.message}" if error.file else str(error)
+            return f" {report}. {error.hint or error.detail}"
         if self._notice:
             return " " + self._notice
         if self.activity is Activity.ENDED:

@@ -227,3 +227,16 @@ def test_a_function_that_the_debugger_calls_does_not_draw_on_the_console():
         assert "\x1b" not in opened.received[before:]
         opened.send("quit\n")
         assert opened.finish() == 0
+
+
+def test_watching_with_no_prompt_shows_the_error_until_it_is_mended():
+    with terminal("--terminal", "--watch", "--quit", program("REM", "x=SQR-4")) as opened:
+        opened.wait_for("p.bas:2: Negative root. -4 has no square root.")
+        program('PRINT "mended"')
+        opened.wait_until(lambda: "mended" in opened.text and "Negative" not in opened.text)
+
+
+def test_an_output_is_refused_before_the_terminal_is_taken():
+    with terminal("--terminal", "--picture=missing/p.png", program("END")) as opened:
+        assert opened.finish() == 2
+        assert LEAVE_SCREEN not in opened.received
