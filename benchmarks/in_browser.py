@@ -31,7 +31,10 @@ GAMES = {
     "minnow": FOLDER.parent / "programs/minnow.bas",
 }
 WARM_UP, PLAY = 5, 5
+"""In seconds."""
 PATIENCE = 300
+_SETTLING_RUNS = 6
+"""The first runs in a worker also load Python, and wait for the browser to optimise it."""
 
 # Neither browser is to ask anything of another host.
 CHROMIUM = ["--headless", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
@@ -151,22 +154,18 @@ def first_frame(program: str, runs: int) -> None:
 def loops(program: str, names: list[str], runs: int) -> bool:
     """Each run has a new machine in the same worker. Gives whether every result was right."""
     all_right = True
-    print(f"\n{'':14}{'first s':>9}{'best s':>8}{'browser':>9}{'desktop':>9}{'ratio':>7}")
+    print(f"\n{'':14}{'worker s':>9}{'desktop s':>11}{'ratio':>7}")
     with new_browser(program) as tab:
-        idle, _ = min(tab.measure("run", ONE_LINE) for _ in range(runs + 1))
+        idle, _ = min(tab.measure("run", ONE_LINE) for _ in range(runs + _SETTLING_RUNS))
         for name in names:
-            results = [tab.measure("run", name) for _ in range(runs)]
-            (first, _), (best, text) = results[0], min(results)
+            best, text = min(tab.measure("run", name) for _ in range(runs))
             commands = [[*BBCRUN, *ALONE.get(name, []), f"{each}.bas"] for each in (name, ONE_LINE)]
             desktop, start_up = quickest(commands, runs)
             net, desktop_net = best.worker - idle.worker, desktop.seconds - start_up.seconds
             right = text.splitlines()[-1:] == desktop.output.splitlines()[-1:]
             all_right &= right
-            row = f"{name:14}{first.worker - idle.worker:9.2f}{net:8.2f}{best.browser - idle.browser:9.2f}"
-            print(
-                f"{row}{desktop_net:9.2f}{net / desktop_net:7.1f}{'' if right else '  WRONG RESULT'}",
-                flush=True,
-            )
+            row = f"{name:14}{net:9.2f}{desktop_net:11.2f}{net / desktop_net:7.1f}"
+            print(row + ("" if right else "  WRONG RESULT"), flush=True)
     return all_right
 
 
