@@ -202,6 +202,8 @@ class Run:
                 self._machine.sound.wait_for_silence()
             return int(has_failed)
         self._show_profile()
+        if self._options.debug:
+            front_end.notice("The machine is at its own prompt: there, RUN starts again and QUIT leaves.")
         prompt = self._make_prompt()
         self._named_image = self._interpreter.image
         if failure:

@@ -1,6 +1,5 @@
 """Says where an error happened, how the program got there, and with what values."""
 
-import re
 from collections import deque
 from collections.abc import Iterable
 from itertools import groupby, islice
@@ -13,6 +12,7 @@ from bbcbasic.syntax import nodes
 from bbcbasic.syntax.reader import statement_at
 from bbcbasic.values.dynamic import Value
 from bbcbasic.values.numerals import format_number
+from bbcbasic.values.refusals import show_string
 
 MAIN_PROGRAM = "the main program"
 
@@ -24,7 +24,6 @@ _MOST_CALLS = 12
 _MOST_VALUES = 8
 _UNKNOWN_NAMES = Fault.UNKNOWN_VARIABLE.value[0], Fault.UNKNOWN_ARRAY.value[0]
 _TEN_DIGITS = 0xA00
-_CONTROL = re.compile("([\0-\x1f\x7f-\x9f])")
 
 
 def describe(error: BasicError, program: StoredProgram, address: int) -> None:
@@ -77,18 +76,15 @@ def call_rows(program: StoredProgram, routines: Routines) -> list[str]:
 
 
 def show_value(value: Value) -> str:
-    """As it would be written in a program, so that a string's ends and control codes can be seen."""
-    if not isinstance(value, str):
-        return format_number(value, _TEN_DIGITS)
-    parts = _CONTROL.split(value.replace('"', '""'))
-    shown = [f"CHR$({ord(part)})" if index % 2 else f'"{part}"' for index, part in enumerate(parts) if part]
-    return "+".join(shown) or '""'
+    return show_string(value) if isinstance(value, str) else format_number(value, _TEN_DIGITS)
 
 
 def _variables_read(variables: Variables, location: Location) -> str:
     """The values that the failing statement was working with."""
     found = statement_at(location.line.text, location.offset)
-    node = found and found[1].node
+    if not found or found[1].kind == "READ":  # Its variables have had no part in it yet.
+        return ""
+    node = found[1].node
     is_set = (
         isinstance(node, nodes.Assignment) and node.operator == "=" and isinstance(node.target, nodes.Name)
     )

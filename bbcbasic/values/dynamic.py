@@ -1,7 +1,6 @@
 """Operators and conversions for values whose type is known only when they arrive, such as an FN's result."""
 
-from bbcbasic.errors import Fault
-from bbcbasic.values import integers, reals, strings
+from bbcbasic.values import integers, reals, refusals, strings
 
 Number = int | float
 Value = int | float | str
@@ -9,7 +8,7 @@ Value = int | float | str
 
 def to_number(value: Value) -> Number:
     if isinstance(value, str):
-        raise Fault.NUMBER_NEEDED()
+        refusals.wrong_type(value)
     return value
 
 
@@ -18,7 +17,7 @@ def to_integer(value: Value) -> int:
         return value
     if isinstance(value, float):
         return reals.to_integer(value)
-    raise Fault.NUMBER_NEEDED()
+    refusals.wrong_type(value)
 
 
 def to_real(value: Value) -> float:
@@ -26,13 +25,13 @@ def to_real(value: Value) -> float:
         return value
     if isinstance(value, int):
         return reals.from_integer(value)
-    raise Fault.NUMBER_NEEDED()
+    refusals.wrong_type(value)
 
 
 def to_string(value: Value) -> str:
     if isinstance(value, str):
         return value
-    raise Fault.STRING_NEEDED()
+    refusals.wrong_type(value)
 
 
 def order(a: Value, b: Value) -> int:

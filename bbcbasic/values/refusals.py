@@ -1,9 +1,26 @@
 """Errors that name the value at fault. They are apart from their causes so that native code can call out."""
 
+import re
 from typing import NoReturn
 
 from bbcbasic.errors import Fault
 from bbcbasic.native import in_python
+
+_CONTROL = re.compile("([\0-\x1f\x7f-\x9f])")
+
+
+def show_string(text: str) -> str:
+    """As it would be written in a program, so that its ends and control codes can be seen."""
+    parts = _CONTROL.split(text.replace('"', '""'))
+    shown = [f"CHR$({ord(part)})" if index % 2 else f'"{part}"' for index, part in enumerate(parts) if part]
+    return "+".join(shown) or '""'
+
+
+@in_python
+def wrong_type(value: int | float | str) -> NoReturn:
+    if isinstance(value, str):
+        raise Fault.NUMBER_NEEDED(detail=f"The value is the string {show_string(value)}.")
+    raise Fault.STRING_NEEDED(detail=f"The value is the number {value:.10G}.")
 
 
 @in_python
@@ -43,3 +60,7 @@ def too_long(length: int) -> NoReturn:
 
 def beyond_list(selector: int, entries: int) -> NoReturn:
     raise Fault.ON_RANGE(detail=f"ON was given {selector}, but its list goes from 1 to {entries}.")
+
+
+def no_routine(name: str) -> NoReturn:
+    raise Fault.NO_SUCH_ROUTINE(detail=f"{name} has no DEF.")

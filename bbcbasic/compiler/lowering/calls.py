@@ -19,6 +19,7 @@ from bbcbasic.runtime.storage.cells import DATA_POINTER
 from bbcbasic.runtime.storage.variables import FAULTS
 from bbcbasic.syntax import nodes
 from bbcbasic.syntax.parser import parse_parameters
+from bbcbasic.values import refusals
 
 rules = Rules()
 
@@ -34,7 +35,10 @@ _SETTINGS = {
 def _call(b: Builder, node: nodes.Call) -> Value:
     definition = b.state.program.definition(node.name)
     if definition is None:
-        b.fail(Fault.BAD_CALL if node.name in ("FN", "PROC") else Fault.NO_SUCH_ROUTINE, node.at)
+        has_name = node.name not in ("FN", "PROC")
+        if has_name and not b.address:  # It is in the text of an EVAL, where no hint will find it.
+            b.runtime(refusals.no_routine, node.name)
+        b.fail(Fault.NO_SUCH_ROUTINE if has_name else Fault.BAD_CALL, node.at)
     parameters, body, _ = parse_parameters(b.text, definition)
     formals = _formals(b, parameters, definition)
     saved = [formal.load(b) for formal in formals]
