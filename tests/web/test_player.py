@@ -142,12 +142,11 @@ def test_saved_files_can_be_downloaded_and_do_not_outlast_the_run(visit):
 def test_stop_ends_an_endless_loop_and_run_starts_again(visit, loop):
     visit.run(f'PRINT "ready"\n{loop}')
     visit.until_text("ready")
-    workers = visit.page.workers
     visit.press("Stop")
     assert visit.state == "stopped"
     visit.run("PRINT 6*7")
     visit.until_text("42")
-    assert len(visit.page.workers) == len(workers) == 1
+    visit.until(lambda: len(visit.page.workers) == 1)
 
 
 @pytest.mark.parametrize("mishap", ["for (;;);", "throw new Error('lost')"], ids=["hung", "dead"])

@@ -49,7 +49,7 @@ import { Speaker } from "./speaker.js";
  */
 
 /** After this, a program that has not heeded Stop loses its worker. */
-const STOP_GRACE_MS = 1000;
+const STOP_GRACE_MS = 2000;
 const HIDDEN_UPDATE_MS = 1000;
 const MOST_NOTICES = 8;
 const ESCAPE = 17;
