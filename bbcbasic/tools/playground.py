@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from bbcbasic.cli.choosing import why_program_needs_bbc
+from bbcbasic.machine.filing.discs.formats import is_disc_image
 from bbcbasic.machine.filing.stamps import split_suffix
 from bbcbasic.models import ARCHIMEDES, BBC_MICRO
 from bbcbasic.program.loading.forms import Loaded, LoadError, load_program, read_tokenised
@@ -108,6 +109,8 @@ def tokenised(data: bytes, name: str) -> bytes | Answer:
 
 def open_file(data: bytes, name: str) -> Answer:
     """A file of any form as text. A listing keeps its layout, and opens even if a line needs mending."""
+    if is_disc_image(name):
+        return {"refusal": f"{name} is a disc, and not one program. bbctool publish makes a page of one."}
     data, loaded = bytes(data), None
     notes: list[str] = []
     try:
@@ -135,6 +138,10 @@ def _as_written(data: bytes) -> str | None:
 
 
 def _as_listed(loaded: Loaded) -> tuple[str, list[str]]:
-    """With notes of what the text has lost."""
-    lines = [Line(number, typable(text)) for number, text in split_image(loaded.image)]
-    return listing(lines), list(losses_as_text(lines, loaded.tail))
+    """With notes of how the text differs."""
+    old = split_image(loaded.image)
+    lines = [Line(number, typable(text)) for number, text in old]
+    notes = list(losses_as_text(lines, loaded.tail))
+    if lines != old:
+        notes.append("some lines were given a space or a colon, without which they cannot be text")
+    return listing(lines), notes

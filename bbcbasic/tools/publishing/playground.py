@@ -10,11 +10,10 @@ from bbcbasic.tools.publishing.runtime import add_runtime
 from bbcbasic.tools.publishing.site import Website
 
 TITLE = "BBC BASIC playground"
-ABOUT = "Ctrl-Enter runs. Point at a keyword for its help."
 
 # Links and drafts hold these names, so none may be changed or dropped.
 MACHINES = {
-    "archimedes": {"title": "Archimedes", "words": ["--machine=archimedes"]},
+    "archimedes": {"title": "Archimedes", "words": []},  # or a BBC Micro, for what only that can run
     "arm2": {"title": "Archimedes, at 1987 speed", "words": ["--machine=archimedes", "--pace=arm2"]},
     "bbc": {"title": "BBC Micro", "words": ["--machine=bbc"]},
     "bbc-full": {"title": "BBC Micro, at full speed", "words": ["--machine=bbc", "--pace=full"]},
@@ -31,7 +30,7 @@ def add_playground(site: Website, title: str, about: str) -> None:
         *(_example(each.path, each.summary, each.keys) for each in all_examples()),
     ]
     settings = {"runtime": add_runtime(site), "machines": MACHINES, "examples": examples}
-    site.add_page(_FOLDER / "playground.html", settings, title=title or TITLE, about=about or ABOUT)
+    site.add_page(_FOLDER / "playground.html", settings, title=title or TITLE, about=about)
 
 
 def _example(path: Path, summary: str, keys: str) -> dict[str, object]:

@@ -45,7 +45,7 @@ export class Computer {
     const edit = button("Edit", ICONS.edit, () => this.setView("program"));
     edit.id = "edit";
     byId("run-buttons").prepend(buttons, edit);
-    player.element.after(savedFiles(player));
+    player.element.before(savedFiles(player)); // The screen keeps Tab, so nothing after it could be reached.
     player.screen.canvas.addEventListener("click", () => this.setView("keys"));
     player.element.addEventListener("keydown", (event) => this.#watchForEscape(event));
     player.addEventListener("state", () => {

@@ -17,12 +17,9 @@ export class Drafts {
     return [...ids].flatMap((id) => this.get(id) ?? []).sort((one, other) => other.time - one.time);
   }
 
-  /** @param {string} id @returns {Draft | undefined} */
+  /** @param {string} id */
   get(id) {
-    try {
-      const { name, text, machine, time } = this.unstored.get(id) ?? JSON.parse(localStorage[PREFIX + id]);
-      if ([name, text, machine].every((field) => typeof field === "string")) return { id, name, text, machine, time };
-    } catch {} // It has been deleted, or storage is blocked.
+    return this.unstored.get(id) ?? stored(id);
   }
 
   /**
@@ -32,14 +29,14 @@ export class Drafts {
    * @returns {Draft}
    */
   keep({ name, text, machine }, old) {
-    const stored = old && this.get(old.id);
-    const isNew = !old || (stored && stored.text !== old.text);
+    const isNew = !old || (stored(old.id) ?? old).time !== old.time;
     const id = isNew ? crypto.getRandomValues(new Uint32Array(2)).join("-") : old.id;
     const record = { name: isNew ? this.#unused(name) : name, text, machine, time: Date.now() };
     try {
       localStorage.setItem(PREFIX + id, JSON.stringify(record));
       this.unstored.delete(id);
     } catch (error) {
+      if (!isNew) record.time = old.time; // That is still the version in storage.
       this.unstored.set(id, { id, ...record });
       this.fault = /** @type {Error} */ (error).name === "QuotaExceededError" ? "full" : "blocked";
     }
@@ -59,6 +56,14 @@ export class Drafts {
     for (let count = 2; names.has(free); count++) free = `${name.replace(/-\d+$/, "")}-${count}`;
     return free;
   }
+}
+
+/** @param {string} id @returns {Draft | undefined} */
+function stored(id) {
+  try {
+    const { name, text, machine, time } = JSON.parse(localStorage[PREFIX + id]);
+    if ([name, text, machine].every((field) => typeof field === "string")) return { id, name, text, machine, time };
+  } catch {} // It has been deleted, or storage is blocked.
 }
 
 function storedIds() {

@@ -11,6 +11,7 @@ import { lintGutter, lintKeymap, openLintPanel, setDiagnostics } from "@codemirr
 import { searchKeymap } from "@codemirror/search";
 import { ChangeSet, EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
+  activateHover,
   Decoration,
   EditorView,
   highlightActiveLine,
@@ -41,6 +42,13 @@ function layer() {
     provide: (field) => EditorView.decorations.from(field),
   });
   return { replace, field };
+}
+
+/** @param {EditorView} view */
+function helpAtCursor(view) {
+  const { head } = view.state.selection.main;
+  activateHover(view, head, view.state.wordAt(head)?.to === head ? -1 : 1);
+  return true;
 }
 
 const colours = layer();
@@ -112,7 +120,7 @@ export class Editor extends EventTarget {
       // Tab completes, as at the prompt. Enter always starts a line, since a new name may begin like an old one.
       autocompletion({ override: [(context) => this.#complete(context)], icons: false, defaultKeymap: false }),
       keymap.of(completionKeymap.map((key) => (key.key === "Enter" ? { key: "Tab", run: acceptCompletion } : key))),
-      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, { key: "F1", run: helpAtCursor }]),
       hoverTooltip((_, at, side) => this.#help(side < 0 ? at - 1 : at), { hideOnChange: true, hoverTime: 500 }),
       EditorView.updateListener.of(({ docChanged, changes }) => {
         if (!docChanged) return;

@@ -1,5 +1,5 @@
-REM Change the two numbers, and Run.
-REM Try 2 and 39, or 5 and 97.
+REM Change these numbers, and Run
+REM Try 2 and 39, or 5 and 97
 petals=6:turn=71
 
 MODE 20:OFF
