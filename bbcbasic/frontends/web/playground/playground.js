@@ -26,7 +26,8 @@ const settings = readSettings();
 const runtime = new Runtime(settings.runtime);
 const assistant = new Assistant(runtime);
 export const editor = new Editor(byId("editor"), assistant);
-export const computer = new Computer(runtime, settings.machines, editor, () => shelf.program.name);
+const computer = new Computer(runtime, settings.machines, editor, () => shelf.program.name);
+export const { player } = computer;
 const shelf = new Shelf(settings.examples, Object.keys(settings.machines), show, say);
 const about = byId("about").textContent;
 
@@ -49,7 +50,7 @@ function show({ text, machine, outline, keys, start }) {
   if (start === "edit") computer.prompt();
   else computer.run();
   computer.setView(start === "play" ? "keys" : "program");
-  if (start === "play" && window === top) computer.player.focus();
+  if (start === "play" && window === top) player.focus();
   else computer.backToEditor();
 }
 
