@@ -95,7 +95,7 @@ export class Computer {
 
   /** Not on a phone, whose own keyboard would cover the screen. */
   backToEditor() {
-    if (matchMedia("(pointer: fine)").matches && window === top) this.#editor.focus();
+    if (!matchMedia("(pointer: coarse)").matches && window === top) this.#editor.focus();
   }
 
   /** A phone has room for the editor or the keys to touch, but not both. @param {"program" | "keys"} view */
