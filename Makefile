@@ -8,8 +8,10 @@ run: compiled
 	@$(BIN)/bbcrun --pace=arm2 --example rheolism
 
 # The playground, for this computer alone. It needs Node.js.
-PORT ?= 8000
+PORT ?= 6502
 web: compiled
+	@$(BIN)/python -c 'import socket; socket.create_server(("127.0.0.1", $(PORT)))' 2>/dev/null || { \
+	  echo "Port $(PORT) cannot be used. Is the playground already running? Or try: make web PORT=8080"; exit 1; }
 	@$(BIN)/bbctool publish --playground --offline -o dist/playground >/dev/null
 	@$(BIN)/python -m http.server --bind 127.0.0.1 --directory dist/playground $(PORT)
 

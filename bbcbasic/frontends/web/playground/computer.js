@@ -46,7 +46,7 @@ export class Computer {
     edit.id = "edit";
     byId("run-buttons").prepend(buttons, edit);
     player.element.before(savedFiles(player)); // The screen keeps Tab, so nothing after it could be reached.
-    player.screen.canvas.addEventListener("click", () => this.setView("keys"));
+    player.screen.canvas.parentElement?.addEventListener("click", () => this.setView("keys"));
     player.element.addEventListener("keydown", (event) => this.#watchForEscape(event));
     player.addEventListener("state", () => {
       if (player.state !== "prompt") return;
