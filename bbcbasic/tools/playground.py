@@ -8,7 +8,9 @@ A program comes as the bytes of its file. A position is an offset in UTF-16 unit
 
 import os
 from bisect import bisect_right
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from itertools import accumulate
 
 from bbcbasic.cli.choosing import why_program_needs_bbc
@@ -25,9 +27,16 @@ from bbcbasic.tools.editor.spans import spans_in
 from bbcbasic.tools.rewrite.text import listing, typable
 
 _HELP_WIDTH = 64
+_MOST_STUDIED = 2**18
+"""Bytes. In a browser, checking this many takes seconds."""
 
 Answer = dict[str, object]
 """With a "refusal", it is only a message for the visitor."""
+
+
+def _unless_too_long(study: Callable[..., object]) -> Callable[..., object]:
+    refusal = {"refusal": f"Over {_MOST_STUDIED >> 10} KB: too long to colour or check"}
+    return wraps(study)(lambda data, *rest: refusal if len(data) > _MOST_STUDIED else study(data, *rest))
 
 
 class _Text:
@@ -52,6 +61,7 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+@_unless_too_long
 def outline(data: bytes) -> Answer:
     """What to colour, and the size of the tokenised program if it loads."""
     source = _Text(data)
@@ -65,6 +75,7 @@ def outline(data: bytes) -> Answer:
     return {"spans": spans}
 
 
+@_unless_too_long
 def marks(data: bytes) -> list[Answer]:
     """The checker's findings, as CodeMirror's Diagnostics."""
     from bbcbasic.tools.checking.checker import check_text  # Colours need not wait for the compiler to load.
@@ -76,6 +87,7 @@ def marks(data: bytes) -> list[Answer]:
     ]
 
 
+@_unless_too_long
 def complete(data: bytes, offset: int, is_asked_for: bool) -> Answer | None:
     """Unless it is asked for, there is none for a single letter, or for a word that is already whole."""
     source = _Text(data)
@@ -89,6 +101,7 @@ def complete(data: bytes, offset: int, is_asked_for: bool) -> Answer | None:
     return {"from": offset - len(typed), "options": [{"label": each.word} for each in found], "filter": False}
 
 
+@_unless_too_long
 def hover(data: bytes, offset: int) -> Answer | None:
     """Plain text about the word that holds this character."""
     source = _Text(data)

@@ -61,6 +61,14 @@ def test_text_that_will_not_load_has_colours_but_no_size_and_no_tokenised_file()
     assert tokenised(data, "long")["refusal"].startswith("long, line 2: Line too long")
 
 
+def test_a_program_that_is_too_long_to_study_can_still_be_saved():
+    data = b"REM " + b"x" * 240 + b"\n"
+    assert (
+        outline(data * 1100) == marks(data * 1100) == {"refusal": "Over 256 KB: too long to colour or check"}
+    )
+    assert len(tokenised(data * 1100, "long")) == 246 * 1100 + 2
+
+
 def test_completion_keeps_out_of_the_way_unless_it_is_asked_for():
     assert words_for("s") is words_for("END") is words_for('PRINT "sq') is None
     assert "ENDPROC" in words_for("END", is_asked_for=True)[1]

@@ -212,6 +212,8 @@ def test_share_gives_a_link_with_the_text_and_the_machine(early, has_clipboard):
     expect(visit.page.locator("#copied")).to_contain_text("been copied" if has_clipboard else "Copy the link")
     link = visit.page.evaluate("navigator.clipboard?.readText() ?? String(getSelection())")
     assert link == field.input_value()
+    follow(visit, link.partition("#")[2])
+    expect(field).to_be_hidden()
     friend = early().open(link + ").")
     shows(friend, FIXED_TEXT)
     expect(friend.page.get_by_label("Machine")).to_have_value("arm2")

@@ -32,13 +32,15 @@ import { element } from "./dom.js";
 
 const CHECK_DELAY_MS = 500;
 
-/** Decorations that follow edits until they are replaced. */
-function layer() {
+/** Decorations that last until they are replaced. @param {boolean} followsEdits Or else an edit removes them. */
+function layer(followsEdits) {
   /** @type {StateEffectType<DecorationSet>} */
   const replace = StateEffect.define();
   const field = StateField.define({
     create: () => Decoration.none,
-    update: (old, { effects, changes }) => effects.find((effect) => effect.is(replace))?.value ?? old.map(changes),
+    update: (old, { effects, changes }) =>
+      effects.find((effect) => effect.is(replace))?.value ??
+      (followsEdits || changes.empty ? old.map(changes) : Decoration.none),
     provide: (field) => EditorView.decorations.from(field),
   });
   return { replace, field };
@@ -51,8 +53,8 @@ function helpAtCursor(view) {
   return true;
 }
 
-const colours = layer();
-const failure = layer();
+const colours = layer(true);
+const failure = layer(false);
 
 export class Editor extends EventTarget {
   #assistant;
@@ -143,7 +145,7 @@ export class Editor extends EventTarget {
     clearTimeout(this.#checkTimer);
     this.#checkTimer = setTimeout(() => this.#check(), CHECK_DELAY_MS);
     const outline = await this.#ask("outline");
-    if (outline?.spans) this.#colour(outline);
+    if (outline) this.#colour(outline instanceof Error ? { spans: [] } : outline);
   }
 
   /** @param {Outline} outline */

@@ -42,6 +42,7 @@ const telling = (action) => () => action().catch((error) => say(error.message));
 
 /** @param {Shown} shown */
 function show({ text, machine, outline, keys, start }) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close("");
   byId("size").textContent = "";
   showMarks("Checking…", "");
   editor.show(text, outline);
