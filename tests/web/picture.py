@@ -1,9 +1,11 @@
 """Remakes docs/playground.png from the playground at an address. docs/playground.md has the command."""
 
+import io
 import os
 import shutil
 import sys
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 with sync_playwright() as playwright:
@@ -15,4 +17,6 @@ with sync_playwright() as playwright:
     for ready in "#marks.clean", "#player[data-state=running]":
         page.wait_for_selector(ready, timeout=120_000)
     page.wait_for_timeout(5000)
-    page.screenshot(path="docs/playground.png")
+    Image.open(io.BytesIO(page.screenshot())).quantize(128, Image.Quantize.FASTOCTREE).save(
+        "docs/playground.png", optimize=True
+    )

@@ -3,6 +3,7 @@
 import base64
 import zlib
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +15,12 @@ from bbcbasic.program.loading.forms import load_program
 FIXED_LINK = "#1.eJzz9XdxVTDnCgjy9AtRUDq0WMnaTMvcWkkhrSg_V0HJui7A0d2VCwC98goC.bbc"
 FIXED_TEXT = 'MODE 7\nPRINT "£";6*7;" from ";~PAGE\n'
 MARKUP = "<img src=x id=injected>"
+NO_PYTHON = "window.fetch = () => new Promise(() => {});"
+AS_DROPPED = """([name, bytes]) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([new Uint8Array(bytes)], name));
+  return transfer;
+}"""
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -76,7 +83,7 @@ def early(visitor, address):
 
     def make(script="", **options):
         visit = visitor(**options)
-        visit.page.add_init_script(f"window.fetch = () => new Promise(() => {{}}); {script}")
+        visit.page.add_init_script(NO_PYTHON + script)
         return visit.open(address)
 
     return make
@@ -175,11 +182,6 @@ def test_files_open_and_save_in_both_forms(visit):
     text = '   10PRINT "£"\n   20GOTO 10\n'
     image = load_program(text.encode(), "").image
 
-    def pick(name, data):
-        with visit.page.expect_file_chooser() as chooser:
-            visit.press("Open")
-        chooser.value.set_files({"name": name, "mimeType": "", "buffer": data})
-
     def save(button):
         visit.press("Save")
         visit.page.get_by_label("Name").fill("pound")
@@ -187,12 +189,15 @@ def test_files_open_and_save_in_both_forms(visit):
             visit.press(button)
         return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
-    pick(f"{MARKUP},ffb", image)
+    with visit.page.expect_file_chooser() as chooser:
+        visit.press("Open")
+    chooser.value.set_files({"name": f"{MARKUP},ffb", "mimeType": "", "buffer": image})
     shows(visit, text)
     expect(visit.page.locator("#programs option:checked")).to_have_text(MARKUP)
     assert save("Save as text") == ("pound.bas", text.encode())
     assert save("Save tokenised") == ("pound.bbc", image)
-    pick(MARKUP, image[:-6])
+    dropped = visit.page.evaluate_handle(AS_DROPPED, [MARKUP, list(image[:-6])])
+    visit.page.dispatch_event(".cm-content", "drop", {"dataTransfer": dropped})
     expect(visit.page.locator("#notice")).to_contain_text(f"{MARKUP}: Bad program")
     assert text_in(visit) == text
 
@@ -261,7 +266,8 @@ def test_work_survives_a_reload_a_link_and_an_example(early, address):
 
 
 def test_a_draft_of_the_first_format_opens(early):
-    visit = early("""localStorage["bbcrun-draft-1:7-7"] = '{"name":"old","text":"CLS","machine":"bbc","time":1}';
+    visit = early("""
+        localStorage["bbcrun-draft-1:7-7"] = '{"name":"old","text":"CLS","machine":"bbc","time":1}';
         localStorage["bbcrun-draft-1:damaged"] = "{"; """)
     shows(visit, "CLS")
     expect(visit.page.get_by_label("Machine")).to_have_value("bbc")
@@ -271,7 +277,7 @@ def test_two_tabs_both_keep_their_changes(early, address):
     one = early()
     write(one, "REM first")
     other = Visit(one.page.context.new_page())
-    other.page.add_init_script("window.fetch = () => new Promise(() => {})")
+    other.page.add_init_script(NO_PYTHON)
     shows(other.open(address), "REM first")
     write(other, "REM other")
     one.until(lambda: "REM other" in one.page.evaluate("JSON.stringify(localStorage)"))
@@ -303,6 +309,12 @@ def test_storage_that_fails_is_said_and_the_page_still_holds_the_work(early, fau
 # The page
 
 
+def test_the_download_is_at_most_13_mb(served, address):
+    root, host = served
+    files = (path for path in (root / unquote(address.removeprefix(f"{host}/"))).rglob("*") if path.is_file())
+    assert 10e6 < sum(len(zlib.compress(path.read_bytes())) for path in files) <= 13e6
+
+
 def test_a_phone_has_the_screen_with_the_editor_or_with_keys(early):
     page = early(phone=True).page
     canvas, editor, keypad = (page.locator(part) for part in ("canvas", "#editor", ".keypad"))
@@ -310,14 +322,14 @@ def test_a_phone_has_the_screen_with_the_editor_or_with_keys(early):
         page.set_viewport_size(size)
         for shown, hidden, way_on in (editor, keypad, ".stage"), (keypad, editor, "#edit"):
             expect(hidden).to_be_hidden()
-            for part in canvas, shown, *page.locator(".control:visible, select").all():
+            for part in canvas, shown, *page.locator(".control:visible, select:visible").all():
                 expect(part).to_be_in_viewport(ratio=0.99)
             page.tap(way_on)
 
 
 def test_the_editor_comes_from_the_pinned_public_copies(visitor, publish):
     visit = visitor()
-    visit.page.add_init_script("window.fetch = () => new Promise(() => {})")
+    visit.page.add_init_script(NO_PYTHON)
     public_hosts(visit)
     address = publish("--playground")
     write(visit.open(address), "CLS")

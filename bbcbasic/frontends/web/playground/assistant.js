@@ -28,9 +28,10 @@ export class Assistant {
    */
   ask(name, source, values = [], isStale = () => false) {
     const answer = this.#idle.then(async () => {
+      if (isStale()) return;
       if (!this.#python?.alive) this.#python = await this.#runtime.start();
       const data = typeof source === "string" ? new TextEncoder().encode(source) : source;
-      return isStale() ? undefined : this.#call(this.#python, name, [data, ...values]);
+      return this.#call(this.#python, name, [data, ...values]);
     });
     this.#idle = answer.catch(() => {});
     return answer;
@@ -43,7 +44,7 @@ export class Assistant {
       .call(`bbcbasic.tools.playground.${name}`, values)
       .catch((cause) => {
         console.error(cause);
-        return { refusal: "The editor could not read this program: it may be too long." };
+        return { refusal: "The editor could not read this program." };
       })
       .finally(() => clearTimeout(timer));
     if (answer?.refusal) throw new Error(answer.refusal);

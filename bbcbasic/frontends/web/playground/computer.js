@@ -93,9 +93,10 @@ export class Computer {
     this.#start(Boolean(this.#file));
   }
 
-  /** Not on a phone, whose own keyboard would cover the screen. */
   backToEditor() {
-    if (!matchMedia("(pointer: coarse)").matches && window === top) this.#editor.focus();
+    this.setView("program");
+    // A phone's own keyboard would cover the screen.
+    if (!matchMedia("(pointer: coarse)").matches) this.#editor.focus();
   }
 
   /** A phone has room for the editor or the keys to touch, but not both. @param {"program" | "keys"} view */
@@ -115,6 +116,6 @@ export class Computer {
   #watchForEscape({ key, repeat }) {
     if (repeat) return;
     this.#leavesAtEnd = key === "Escape" && this.#isFirstRun;
-    if (key === "Escape" && this.player.state !== "running") this.#editor.focus();
+    if (key === "Escape" && this.player.state !== "running") this.backToEditor();
   }
 }

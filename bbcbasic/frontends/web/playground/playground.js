@@ -51,7 +51,8 @@ function show({ text, machine, outline, keys, start }) {
   if (start === "edit") computer.prompt();
   else computer.run();
   computer.setView(start === "play" ? "keys" : "program");
-  if (start === "play" && window === top) player.focus();
+  if (window !== top) return; // In a frame, the focus is not this page's to take.
+  if (start === "play") player.focus();
   else computer.backToEditor();
 }
 
