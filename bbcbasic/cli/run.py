@@ -1,5 +1,6 @@
 """One use of the command: a program is run in a front end, perhaps again and again, and then the prompt."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -57,15 +58,16 @@ class Run:
         self._line_began = 0.0
         self._named_image = b""
         self._farewell: list[str] = []
-        self._watcher = Watcher()
+        self._program_paths: set[str] = set()
+        """For --watch: PROGRAM as it was named, and as it was found. Other files are watched once loaded."""
         if options.watch and (named := options.disc or options.program) and not os.path.isdir(named):
-            self._watcher.add(os.fspath(named))
+            self._program_paths.add(os.fspath(named))
         self._set_up(make_front_end or partial(choose_front_end, options, how_to_play))
         say(*(f"bbcrun: {note}" for note in self._setup.notes))
 
     def _set_up(self, front_end_for: Callable[[Machine], FrontEnd]) -> None:
         options = self._options
-        self._watcher.restart()
+        self._watcher = Watcher(self._program_paths)
         self._setup = setup = Setup(options, front_end_for)
         self._machine, self._interpreter, self._front_end = setup.machine, setup.interpreter, setup.front_end
         if options.show_errors:
@@ -127,10 +129,12 @@ class Run:
 
     def _run_until_saved(self) -> None:
         """Run, wait for a save if none has come, and then put a new machine in the same front end."""
+        gc.collect()  # The last machine is large, and of too few objects for Python to hurry.
         front_end, watcher, state = self._front_end, self._watcher, self._interpreter.state
         state.on_load = lambda file: watcher.add(file.name) if file.is_on_host else None
-        if state.program.file and not watcher.has(state.program.file.name):
-            state.on_load(state.program.file)
+        if (file := state.program.file) and file.is_on_host and file.name not in self._program_paths:
+            self._program_paths.add(file.name)
+            watcher.add(file.name)
         with watcher.watching(partial(self._machine.call_soon, _abandon)), suppress(Saved):
             if self._setup.refusal:
                 front_end.show_error(Halt(f"bbcrun: {self._setup.refusal}"))
@@ -145,7 +149,7 @@ class Run:
                 break
             except Refusal as refusal:  # a disc image that is half made, say
                 front_end.show_error(Halt(f"bbcrun: {refusal}"))
-                with watcher.watching(lambda: None):
+                with self._watcher.watching(lambda: None):
                     self._wait_for_save()
         for note in f"running {front_end.name or '!BOOT'} again", *self._setup.notes:
             front_end.notice(f"bbcrun: {note}")

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 _POLL = 0.1
@@ -17,20 +17,12 @@ class Saved(Exception):
 class Watcher:
     """It looks by name, so an editor may save by renaming a new file over the old."""
 
-    def __init__(self) -> None:
-        self._seen: dict[str, _State] = {}
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._seen = {path: _state_of(path) for path in paths}
         self.has_changed = False
 
     def add(self, path: str) -> None:
         self._seen = self._seen | {path: _state_of(path)}
-
-    def restart(self) -> None:
-        """Take the files as they are now. All stay watched, as a run may fail before it loads them."""
-        self._seen = {path: _state_of(path) for path in self._seen}
-        self.has_changed = False
-
-    def has(self, path: str) -> bool:
-        return path in self._seen
 
     @contextmanager
     def watching(self, on_change: Callable[[], None]) -> Iterator[None]:

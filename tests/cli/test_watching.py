@@ -104,3 +104,12 @@ def test_a_file_that_would_not_load_is_still_watched():
             program(*lines)
             assert said in until(process.stderr, "waiting")
         process.kill()
+
+
+def test_a_library_that_the_program_writes_does_not_start_it_again():
+    lines = 'f=OPENOUT "made/bas":BPUT#f,"DEF FNf=1":CLOSE#f', "x=INKEY 50", 'LIBRARY "made/bas"'
+    with spawn("--text", "--watch", program(*lines)) as process:
+        until(process.stderr, "waiting")
+        program(*lines, "REM")
+        assert [process.stderr.readline().split()[1] for _ in range(2)] == [b"running", b"waiting"]
+        process.kill()
