@@ -25,7 +25,8 @@ _POLL = 0.02
 _LISTED = 11
 _ALL_LISTED = -1
 _WORD_AND_REST = re.compile(r"([A-Za-z]+)(?![\w%$`]) *(.*)")
-_PLACE_AND_CONDITION = re.compile(r"(.+?)(?: *, *(.+)| +(?i:if)\b *(.+))?")
+# A file's name may have a comma or an "if" in it, as `!RunImage,ffb:20` has. No condition has a bare colon.
+_PLACE_AND_CONDITION = re.compile(r'(.+?)(?:(?: *,| +(?i:if)\b)(?![^"]*:) *(.+))?')
 
 
 class _Cancelled(KeyboardInterrupt):
@@ -68,7 +69,7 @@ class Console:
         self._breakpoints = breakpoints
         self._inspector = Inspector(interpreter)
         self._stop = Stop(0)
-        self._is_going = self._is_cancellable = False
+        self._is_going = self._is_obeying = self._is_cancelled = False
         self._repeatable = ""
         self._unlisted = 0
         """Where a second `list` goes on."""
@@ -126,17 +127,19 @@ class Console:
                     say(str(error), *filter(None, (error.detail, error.hint)))
 
     def cancel_command(self) -> None:
-        """From a signal handler. Between two commands, nothing would catch the exception."""
-        if self._is_cancellable:
-            self._is_cancellable = False
+        """From a signal handler. Only a command is cut short: reading one would not survive it."""
+        if self._is_obeying:
+            self._is_obeying = False
             raise _Cancelled
+        self._is_cancelled = True
 
     def _take_command(self) -> None:
-        self._is_cancellable = True
+        line = self._read()
         try:
-            self._obey(self._read())
+            self._is_obeying = True
+            self._obey(line)
         finally:
-            self._is_cancellable = False
+            self._is_obeying = False
 
     def _show_stop(self) -> None:
         _, reason, error = self._stop
@@ -158,9 +161,12 @@ class Console:
     def _read(self) -> str:
         front_end, source = self._front_end, self._front_end.input
         front_end.printout.end_line()
+        self._is_cancelled = False
         say(_PROMPT, end="")
         front_end.keep_alive()
         while not (line := source.read_line(_POLL)):
+            if self._is_cancelled:
+                raise _Cancelled
             if source.ended:
                 say("")
                 self._quit("")
@@ -224,7 +230,7 @@ class Console:
                 )
             )
             return
-        place, condition = parts[1], parts[2] or parts[3] or ""
+        place, condition = parts[1], parts[2] or ""
         if condition and len(self._inspector.expressions(condition)) > 1:
             raise Mistaken("A condition is one expression: join them with AND.")
         try:

@@ -67,11 +67,15 @@ def _numbered(state: State, number: int) -> int:
 def _in_file(state: State, name: str, row: int) -> int:
     text = state.machine.memory.ram
     for part, _, file in state.program.parts():
-        if file and (
-            name == os.path.basename(file.name) or os.path.abspath(name) == os.path.abspath(file.name)
-        ):
+        if file and _is_name_of(name, file.name):
             rows = ((file.row(scans.line_number(text, line)), line) for line in scans.lines_from(text, part))
             if later := [each for each in rows if each[0] >= row]:
                 return min(later)[1] + HEADER_SIZE
             raise Mistaken(f"{name} ends before line {row}.")
     raise NotLoaded(f"{name} is not loaded.")
+
+
+def _is_name_of(name: str, path: str) -> bool:
+    """It may leave out the suffix, and the folder or the disc's directories."""
+    leaf = os.path.basename(path)
+    return name in (leaf, *re.split("[.,]", leaf)) or os.path.abspath(name) == os.path.abspath(path)

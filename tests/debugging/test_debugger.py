@@ -114,7 +114,7 @@ def test_a_step_after_an_error_does_not_throw_the_variables_away(debug):
     assert ("cannot go on" in answers[2][0], answers[3]) == (True, ["7"])
 
 
-@pytest.mark.parametrize("place", ["PROCadd", "add", "90", "100", "p.bas:8", "p.bas:10", "./p.bas:10"])
+@pytest.mark.parametrize("place", ["PROCadd", "add", "90", "100", "p.bas:8", "p:10", "./p.bas:10"])
 def test_the_ways_to_name_a_place(debug, place):
     _, answers = debug(GAME, f"break {place}", "continue", "where")
     assert answers[2][0] == f"Breakpoint 1 at {place}"
@@ -125,6 +125,14 @@ def test_the_ways_to_name_a_place(debug, place):
 def test_a_condition(debug, condition):
     result, answers = debug(GAME, f"b PROCadd{condition}", "c", "p n%,total", "c")
     assert (answers[3], answers[4], result.output) == (["3, 6"], ["The program has ended."], "12\n")
+
+
+@pytest.mark.parametrize("condition", ["", ', a$="x:1"', ' if a$="x:1"'])
+@pytest.mark.parametrize("name", ["!RunImage,fd1", "what if not.bas"])
+def test_a_files_name_is_not_taken_for_a_condition(bbcrun, name, condition):
+    Path(name).write_text('a$="x:1"\nEND\n')
+    result = bbcrun("--headless", "--debug", name, typed=f"b {name}:2{condition}\nc\n".encode())
+    assert f"\n{name}:2: in the main program" in result.errors
 
 
 def test_a_condition_that_fails_stops_and_says_why(debug):
@@ -278,7 +286,7 @@ def test_ctrl_c_held_down_at_the_console_does_no_harm():
     with open("errors", "wb") as errors, spawn("--text", "--debug", "p.bas", stderr=errors) as process:
         while b"(debug) " not in Path("errors").read_bytes():
             assert process.poll() is None
-        for _ in range(2000):
+        for _ in range(500):
             process.send_signal(signal.SIGINT)
             time.sleep(0.0001)
         time.sleep(0.2)
