@@ -20,6 +20,7 @@ from pathlib import Path
 from queue import Queue
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from unittest import mock
 
 from run import ALONE, BBCRUN, FOLDER, ONE_LINE, quickest
 
@@ -143,12 +144,18 @@ def new_browser(program: str) -> Iterator[Tab]:
             server.shutdown()
 
 
-def first_frame(program: str, runs: int) -> None:
+def publish() -> None:
+    if status := bbctool(["publish", "--offline", f"{ONE_LINE}.bas", "-o", "site"]):
+        sys.exit(status)
+    shutil.copy(FOLDER / "browser/program.js", "site/bbcrun")
+
+
+def first_frame(title: str, program: str, runs: int) -> None:
     costs = []
     for _ in range(runs):
         with new_browser(program) as tab:
             costs.append(tab.measure("start", "rheolism")[0])
-    print("First frame: worker {:.2f} s, browser {:.2f} s, elapsed {:.2f} s".format(*min(costs)))
+    print("First frame, {}: worker {:.2f} s, browser {:.2f} s, elapsed {:.2f} s".format(title, *min(costs)))
 
 
 def loops(program: str, names: list[str], runs: int) -> bool:
@@ -201,11 +208,15 @@ def main() -> int:
         for name, path in everything.items():
             shutil.copy(path, f"{name}.bas")
         Path(f"{ONE_LINE}.bas").write_text("10 PRINT 1\n")
-        if status := bbctool(["publish", "--offline", f"{ONE_LINE}.bas", "-o", "site"]):
-            return status
-        shutil.copy(FOLDER / "browser/program.js", "site/bbcrun")
         if "start" in names:
-            first_frame(browser, options.runs)
+            # As without --offline, but with no other host.
+            with mock.patch("bbcbasic.tools.publishing.runtime.compile_modules", return_value={}):
+                publish()
+            first_frame("from source", browser, options.runs)
+            shutil.rmtree("site")
+        publish()
+        if "start" in names:
+            first_frame("from bytecode", browser, options.runs)
         chosen = [name for name in names if name not in ("start", *GAMES)]
         all_right = not chosen or loops(browser, chosen, options.runs)
         if chosen := [name for name in names if name in GAMES]:

@@ -71,6 +71,6 @@ def test_programs_run_with_base_addresses_and_our_own_checks(name, monkeypatch):
     monkeypatch.setattr(backend, "Engine", EngineWithMargins)
     case = SAMPLE[name]
     outcome = play(case, 0)
-    assert outcome.interpreter._dispatcher.tiering._hot_after == 0, "the engine refused the code"
+    assert outcome.interpreter.dispatcher.tiering._hot_after == 0, "the engine refused the code"
     assert outcome.error == (case["error"].strip() if "error" in case else None)
     assert outcome.output == case.get("output", outcome.output)
