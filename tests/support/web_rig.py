@@ -25,14 +25,13 @@ _RUN = """async ([words, files]) => {
 
 
 def public_hosts(visit, spoil=""):
-    """Answers for the pinned addresses, from the user's cache."""
+    """Answers for the pinned addresses, from the user's cache. The wheel stands in for Pyodide's numpy."""
     for pin in read_pins().values():
         for path, data in fetch(pin).items():
             headers = {"Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript"}
             answer = {"body": data + b"\n" * (path == spoil), "headers": headers}
-            visit.page.context.route(
-                pin.files[path].url, lambda route, _, answer=answer: route.fulfill(**answer)
-            )
+            url = (pin.pyodide_build or pin.files[path]).url
+            visit.page.context.route(url, lambda route, _, answer=answer: route.fulfill(**answer))
 
 
 class Visit:

@@ -1,41 +1,60 @@
 """Published pages, from their first request."""
 
+import base64
+import json
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from oaknut.dfs import DFS
 from web_rig import public_hosts
 
-from bbcbasic.tools.publishing.pins import read_pins
+from bbcbasic.tools.publishing.pins import fetch, read_pins
+
+NUMPY = read_pins()["numpy"]
 
 
 @pytest.fixture(scope="module")
 def application(publish, tmp_path_factory):
-    """Published with the public runtime."""
+    """Published with the public runtime, but with the hash of the numpy that `public_hosts` has."""
     folder = tmp_path_factory.mktemp("source") / "!Quiz"
     (folder / "Data").mkdir(parents=True)
     (folder / "!Run,feb").write_text("Set Quiz$Dir <Obey$Dir>\nRun <Quiz$Dir>.!RunImage\n")
     (folder / "!RunImage,fd1").write_text('10 PRINT GET$#OPENIN "<Quiz$Dir>.Data.Answer"\n')
     (folder / "Data" / "Answer").write_text("forty-two\n")
-    return publish(folder, "--title=</title><b>Quiz", "--about=<i>$head</i>")
+    (wheel,) = NUMPY.files.values()
+    pins = read_pins() | {"numpy": NUMPY._replace(pyodide_build=wheel._replace(url=NUMPY.pyodide_build.url))}
+    with mock.patch("bbcbasic.tools.publishing.pins.read_pins", return_value=pins):
+        return publish(folder, "--title=</title><b>Quiz", "--about=<i>$head</i>")
+
+
+def test_the_public_numpy_is_the_one_that_pyodide_would_load():
+    pyodide = read_pins()["pyodide"]
+    files = fetch(pyodide)
+    entry = json.loads(files["pyodide-lock.json"])["packages"]["numpy"]
+    url, integrity, _ = NUMPY.pyodide_build
+    start, end = url.split(pyodide.version)
+    assert (end, entry["depends"]) == (f"/full/{entry['file_name']}", [])
+    assert start.encode() in files["pyodide.mjs"]
+    assert base64.b64decode(integrity.removeprefix("sha256-")).hex() == entry["sha256"]
 
 
 def test_an_application_runs_on_the_public_runtime(visitor, application):
     visit = visitor()
     public_hosts(visit)
     visit.open(application).until_text("forty-two")
-    pinned = {file.url for pin in read_pins().values() for file in pin.files.values()}
+    pinned = {file.url for file in (*read_pins()["pyodide"].files.values(), NUMPY.pyodide_build)}
     assert {address for address in visit.requests if not address.startswith((application, "blob:"))} <= pinned
     assert visit.page.title() == visit.page.inner_text("h1") == "</title><b>Quiz"
     assert visit.page.inner_text(".about") == "<i>$head</i>"
 
 
-@pytest.mark.parametrize("spoilt", ["pyodide.asm.mjs", *read_pins()["numpy"].files])
+@pytest.mark.parametrize("spoilt", ["pyodide.asm.mjs", *NUMPY.files])
 def test_a_changed_file_is_not_run(visitor, application, spoilt):
     visit = visitor()
     public_hosts(visit, spoilt)
     visit.open(application).until_state("failed")
-    assert spoilt in visit.said
+    assert spoilt.partition("-")[0] in visit.said
     assert "is not the file that was published" in visit.said
     assert visit.page.workers == []
 

@@ -4,6 +4,8 @@ To add a package or change its version, name it and its files. With --module, `i
 
     python -m bbcbasic.tools.publishing.pins --module npm @codemirror/state 6.5.2 dist/index.js LICENSE
     python -m bbcbasic.tools.publishing.pins pypi numpy 2.6.0rc1
+
+A wheel is only for --offline. Its public copy is Pyodide's own build, so pin numpy again after pyodide.
 """
 
 import argparse
@@ -29,12 +31,15 @@ from bbcbasic.replacing import replacing
 _PINS = Path(__file__).with_name("pins.json")
 _FOR_PYODIDE = "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:"
 _LONGEST_RUN = 900
+_CDN = "https://cdn.jsdelivr.net"
 
 
 class PinnedFile(NamedTuple):
     url: str
+    """Empty if it has no public copy."""
     integrity: str
     size: int
+    """For showing progress."""
 
 
 class Pin(NamedTuple):
@@ -45,19 +50,24 @@ class Pin(NamedTuple):
     files: dict[str, PinnedFile]
     module: str = ""
     """The file that JavaScript imports by the package's name, if it does."""
+    pyodide_build: PinnedFile | None = None
+    """Of a wheel. pip cannot fetch it, and it may be of another version."""
 
 
 def read_pins() -> dict[str, Pin]:
     pins = (Pin(name=name, **fields) for name, fields in json.loads(_PINS.read_bytes()).items())
     return {
-        pin.name: pin._replace(files={path: PinnedFile(*file) for path, file in pin.files.items()})
+        pin.name: pin._replace(
+            files={path: PinnedFile(*file) for path, file in pin.files.items()},
+            pyodide_build=pin.pyodide_build and PinnedFile(*pin.pyodide_build),
+        )
         for pin in pins
     }
 
 
 def integrity_of(data: bytes) -> str:
     """Its hash, as a browser wants it."""
-    return "sha256-" + base64.b64encode(hashlib.sha256(data).digest()).decode()
+    return _as_integrity(hashlib.sha256(data).digest())
 
 
 def cache_folder() -> Path:
@@ -103,6 +113,10 @@ def run_program(name: str, words: Sequence[str], purpose: str, folder: str) -> N
         raise Refusal(f"could not {purpose}: {Path(name).name} failed, as above")
 
 
+def _as_integrity(sha256: bytes) -> str:
+    return "sha256-" + base64.b64encode(sha256).decode()
+
+
 def _first_wrong(pin: Pin, files: dict[str, bytes]) -> str:
     wrong = (path for path, file in pin.files.items() if integrity_of(files.get(path, b"")) != file.integrity)
     return next(wrong, "")
@@ -121,11 +135,12 @@ def _download(pin: Pin, paths: list[str]) -> dict[str, bytes]:
             return {path: file.read() for path in paths if (file := members.get(path))}
 
 
-def _public_address(pin: Pin, path: str, data: bytes) -> str:
-    if pin.registry == "npm":
-        return f"https://cdn.jsdelivr.net/npm/{pin.name}@{pin.version}/{path}"
-    digest = hashlib.blake2b(data, digest_size=32).hexdigest()
-    return f"https://files.pythonhosted.org/packages/{digest[:2]}/{digest[2:4]}/{digest[4:]}/{path}"
+def _pyodide_build(name: str, rough_size: int) -> PinnedFile:
+    """As Pyodide's lock file has it, which gives no size."""
+    pyodide = read_pins()["pyodide"]
+    entry = json.loads(fetch(pyodide)["pyodide-lock.json"])["packages"][name]
+    url = f"{_CDN}/pyodide/v{pyodide.version}/full/{entry['file_name']}"
+    return PinnedFile(url, _as_integrity(bytes.fromhex(entry["sha256"])), rough_size)
 
 
 def _add_pin() -> None:
@@ -140,7 +155,10 @@ def _add_pin() -> None:
     if missing := set(given.paths) - files.keys():
         parser.error(f"the package has no {min(missing)}")
     for path, data in files.items():
-        pin.files[path] = PinnedFile(_public_address(pin, path, data), integrity_of(data), len(data))
+        url = f"{_CDN}/npm/{pin.name}@{pin.version}/{path}" if pin.registry == "npm" else ""
+        pin.files[path] = PinnedFile(url, integrity_of(data), len(data))
+    if pin.registry == "pypi":
+        pin = pin._replace(pyodide_build=_pyodide_build(pin.name, sum(map(len, files.values()))))
     pins = json.loads(_PINS.read_bytes())
     pins[pin.name] = {field: value for field, value in pin._asdict().items() if field != "name"}
     _PINS.write_text(json.dumps(pins, indent=2) + "\n", encoding="utf-8")

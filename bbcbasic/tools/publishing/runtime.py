@@ -40,7 +40,8 @@ def add_runtime(site: Website) -> dict[str, object]:
     engine = engine_files()
     if not site.is_offline:
         files = {name: site.borrow(file) for name, file in pyodide.files.items()}
-        packages = [*map(site.borrow, numpy.files.values()), site.add("engine.zip", zipped(engine))]
+        assert numpy.pyodide_build
+        packages = [site.borrow(numpy.pyodide_build), site.add("engine.zip", zipped(engine))]
         return {"files": files, "packages": packages}
 
     own = pins.fetch(pyodide)
