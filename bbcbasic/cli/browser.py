@@ -77,7 +77,7 @@ def _unpack(files: dict[str, bytes], archive: bytes) -> None:
         zipfile.ZipFile(io.BytesIO(archive)).extractall()
     for name, data in files.items():
         path = Path(name)
-        if path.is_absolute() or any(part.startswith(".") for part in path.parts):
+        if path.anchor or any(part.startswith(".") for part in path.parts):
             raise Refusal(f"{name!r} cannot be the name of a file here")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
