@@ -29,8 +29,8 @@ def public_hosts(visit, spoil=""):
     for pin in read_pins().values():
         for path, data in fetch(pin).items():
             headers = {"Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript"}
-            answer = {"body": data + b"\n" * (path == spoil), "headers": headers}
             url = (pin.pyodide_build or pin.files[path]).url
+            answer = {"body": data + b"\n" * url.endswith(f"/{spoil}"), "headers": headers}
             visit.page.context.route(url, lambda route, _, answer=answer: route.fulfill(**answer))
 
 

@@ -49,12 +49,12 @@ def test_an_application_runs_on_the_public_runtime(visitor, application):
     assert visit.page.inner_text(".about") == "<i>$head</i>"
 
 
-@pytest.mark.parametrize("spoilt", ["pyodide.asm.mjs", *NUMPY.files])
+@pytest.mark.parametrize("spoilt", ["pyodide.asm.mjs", Path(NUMPY.pyodide_build.url).name])
 def test_a_changed_file_is_not_run(visitor, application, spoilt):
     visit = visitor()
     public_hosts(visit, spoilt)
     visit.open(application).until_state("failed")
-    assert spoilt.partition("-")[0] in visit.said
+    assert spoilt in visit.said
     assert "is not the file that was published" in visit.said
     assert visit.page.workers == []
 
