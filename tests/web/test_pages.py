@@ -59,18 +59,39 @@ def test_a_changed_file_is_not_run(visitor, application, spoilt):
     assert visit.page.workers == []
 
 
-def test_a_failed_download_is_named_and_run_tries_again(visitor, rheolism):
+def progress(visit):
+    return visit.page.evaluate("document.querySelector('progress').value")
+
+
+def test_a_failed_download_is_named_and_given_up_and_run_tries_again(visitor, rheolism):
     visit = visitor()
-    visit.page.route("**/numpy*", lambda route: route.abort())
-    visit.open(rheolism).until_state("failed")
+    held, failed = {}, []
+    visit.page.on("requestfailed", lambda request: failed.append(request.url))
+    visit.page.route("**/numpy*", lambda route: held.update(numpy=route))
+    visit.page.route("**/pyodide.mjs*", lambda route: held.update(other=route))
+    visit.open(rheolism).until(lambda: len(held) == 2 and progress(visit) > 0.5)
+    held["numpy"].abort()
+    visit.until_state("failed")
     assert "could not be fetched from 127.0.0.1" in visit.said
-    visit.page.unroute("**/numpy*")
+    assert progress(visit) == 0
+    visit.until(lambda: held["other"].request.url in failed)
+    visit.page.unroute_all()
+    visit.press("Run")
+    visit.until_state("running")
+
+
+def test_a_slow_download_is_called_loading_until_all_of_it_has_come(visitor, rheolism):
+    visit = visitor()
     held = []
     visit.page.route("**/numpy*", lambda route: held.append(route))
-    visit.press("Run")
-    visit.until(lambda: held and 0.5 < visit.page.evaluate("document.querySelector('progress').value") < 1)
-    assert "Loading" in visit.said
-    held[0].abort()
+    visit.open(rheolism).until(lambda: held and progress(visit) > 0.5)
+    # In one script, so that no more of the download can come between the two.
+    said = visit.page.evaluate("() => { player.run(); return player.element.innerText; }")
+    assert "Loading" in said
+    assert progress(visit) < 1
+    held[0].continue_()
+    visit.until_state("prompt")
+    assert progress(visit) == 1
 
 
 def test_a_disc_boots_as_a_bbc_micro_in_a_browser_without_jspi(visitor, publish):

@@ -13,9 +13,10 @@ const GZIP = "application/gzip";
 /**
  * @param {Source} source
  * @param {(bytes: number) => void} [onBytes] Told the size of each piece that comes.
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Blob>}
  */
-export async function download({ url, integrity, gzip }, onBytes = () => {}) {
+export async function download({ url, integrity, gzip }, onBytes = () => {}, signal = undefined) {
   const { host, pathname } = new URL(url, document.baseURI);
   const name = pathname.split("/").pop();
   const counter = new TransformStream({
@@ -26,7 +27,7 @@ export async function download({ url, integrity, gzip }, onBytes = () => {}) {
   });
   let blob;
   try {
-    const response = await fetch(url, { credentials: "same-origin", referrerPolicy: "no-referrer" });
+    const response = await fetch(url, { credentials: "same-origin", referrerPolicy: "no-referrer", signal });
     if (!response.ok) throw new Error(`status ${response.status}`);
     blob = await new Response(response.body?.pipeThrough(counter)).blob();
   } catch (cause) {

@@ -100,11 +100,10 @@ export class Player extends EventTarget {
       element("div", { className: "monitor" }, stage, this.#report, this.#notices),
       this.keypad.element,
     );
-    runtime.addEventListener("progress", (event) => {
-      const fraction = /** @type {CustomEvent<number>} */ (event).detail;
-      this.#progress.value = fraction;
-      if (this.state === "loading") this.#message.textContent = fraction < 1 ? "Loading BBC BASIC" : "Starting";
-      this.#emit("progress", fraction);
+    runtime.addEventListener("progress", () => {
+      this.#progress.value = runtime.progress;
+      if (this.state === "loading") this.#setLoading();
+      this.#emit("progress", runtime.progress);
     });
     this.#setState("stopped");
   }
@@ -129,7 +128,7 @@ export class Player extends EventTarget {
   async run({ words = [], files = {}, archive = new Uint8Array() } = {}) {
     const stopped = this.stop();
     const turn = this.#turn;
-    this.#setState("loading", "Starting");
+    this.#setLoading();
     try {
       const [python, zip] = await Promise.all([stopped.then(() => this.prepare()), archive]);
       if (turn !== this.#turn) return;
@@ -216,6 +215,10 @@ export class Player extends EventTarget {
     this.#notices.append(...notices.map((notice) => element("p", {}, notice)));
     while (this.#notices.childElementCount > MOST_NOTICES) this.#notices.firstChild?.remove();
     if (state && state !== "stopped") this.#setState(state); // `run` says how it has ended.
+  }
+
+  #setLoading() {
+    this.#setState("loading", this.runtime.progress < 1 ? "Loading BBC BASIC" : "Starting");
   }
 
   /** @param {State} state @param {string} message */

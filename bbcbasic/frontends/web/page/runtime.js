@@ -42,8 +42,10 @@ async function startRelay() {
   }
 }
 
-/** Downloads Python once. Its "progress" events have the fraction that has come as their `detail`. */
+/** Downloads Python once. Its "progress" events have the new `progress` as their `detail`. */
 export class Runtime extends EventTarget {
+  /** The fraction that has come. */
+  progress = 0;
   #sources;
   /** @type {Promise<Omit<Boot, "relay">> | undefined} */
   #downloaded;
@@ -60,28 +62,36 @@ export class Runtime extends EventTarget {
     if (why) throw cannotRun(why);
     const needsRelay = !("Suspending" in WebAssembly);
     this.#downloaded ??= this.#download();
-    try {
-      const [downloaded] = await Promise.all([this.#downloaded, needsRelay && startRelay()]);
-      return new Python(downloaded, needsRelay);
-    } catch (error) {
-      this.#downloaded = undefined;
-      throw error;
-    }
+    const [downloaded] = await Promise.all([this.#downloaded, needsRelay && startRelay()]);
+    return new Python(downloaded, needsRelay);
   }
 
+  /** If one file fails, all are given up, and the next `start` begins again. */
   async #download() {
     const named = Object.entries(this.#sources.files);
     const sources = [...named.map(([, source]) => source), ...this.#sources.packages];
     const total = sources.reduce((sum, { size }) => sum + size, 0);
+    const attempt = new AbortController();
     let done = 0;
     /** @param {number} bytes */
     const count = (bytes) => {
       done += bytes;
-      this.dispatchEvent(new CustomEvent("progress", { detail: done / total }));
+      if (!attempt.signal.aborted) this.#setProgress(done / total);
     };
-    const blobs = await Promise.all(sources.map((source) => download(source, count)));
+    const blobs = await Promise.all(sources.map((source) => download(source, count, attempt.signal))).catch((error) => {
+      attempt.abort();
+      this.#downloaded = undefined;
+      this.#setProgress(0);
+      throw error;
+    });
     const packages = blobs.splice(named.length);
     return { files: Object.fromEntries(named.map(([name], i) => [name, /** @type {Blob} */ (blobs[i])])), packages };
+  }
+
+  /** @param {number} fraction */
+  #setProgress(fraction) {
+    this.progress = fraction;
+    this.dispatchEvent(new CustomEvent("progress", { detail: fraction }));
   }
 }
 
