@@ -9,9 +9,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 OURS = ("bbcbasic", "vdu")
+SOURCE = {file for package in OURS for file in (ROOT / package).rglob("*.py")}
 LANGUAGE_SERVER = ROOT / "bbcbasic/tools/editor/server.py"
 FROM_THE_HOST = ("pyodide", "pyodide_js", "js", "IPython")
-"""Only imported inside a browser or a notebook, which has them."""
+"""What a browser or a notebook has, and an install need not."""
 
 
 def imported_names(files):
@@ -45,7 +46,21 @@ def needed_by(files):
 def test_every_third_party_import_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     requirements, lsp = project["dependencies"], project["optional-dependencies"]["lsp"]
-    files = {file for package in OURS for file in (ROOT / package).rglob("*.py")}
-    assert {"numpy", "oaknut-dfs"} <= needed_by(files - {LANGUAGE_SERVER}) <= declared_by(requirements)
+    assert {"numpy", "oaknut-dfs"} <= needed_by(SOURCE - {LANGUAGE_SERVER}) <= declared_by(requirements)
     assert {"pygls"} <= needed_by([LANGUAGE_SERVER]) <= declared_by(requirements + lsp)
     assert all(",<" in each for each in requirements if each.startswith("oaknut"))
+
+
+def test_only_the_code_for_a_browser_or_a_notebook_imports_what_they_have():
+    importers = {
+        file.relative_to(ROOT).as_posix()
+        for file in SOURCE
+        if any(name.split(".")[0] in FROM_THE_HOST for name in imported_names([file]))
+    }
+    assert importers == {
+        "bbcbasic/__init__.py",  # for a type alone
+        "bbcbasic/compiler/backends/wasm/browser.py",
+        "bbcbasic/frontends/web/worker.py",
+        "bbcbasic/machine/buffers.py",
+        "bbcbasic/notebook/magic.py",
+    }
