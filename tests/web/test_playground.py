@@ -315,6 +315,17 @@ def test_the_download_is_at_most_13_mb(served, address):
     assert 10e6 < sum(len(zlib.compress(path.read_bytes())) for path in files) <= 13e6
 
 
+def test_run_after_a_failed_download_brings_the_checker_back_too(visitor, address):
+    visit = visitor()
+    visit.page.route("**/numpy*", lambda route: route.abort())
+    visit.open(address).until_state("failed")
+    expect(visit.page.locator("#marks")).to_contain_text("could not be fetched")
+    visit.page.unroute_all()
+    visit.press("Run")
+    expect(visit.page.locator("#marks")).to_have_text("No mistakes found")
+    expect(visit.page.locator(".keyword").first).to_have_text("REM")
+
+
 def test_a_phone_has_the_screen_with_the_editor_or_with_keys(early):
     page = early(phone=True).page
     canvas, editor, keypad = (page.locator(part) for part in ("canvas", "#editor", ".keypad"))

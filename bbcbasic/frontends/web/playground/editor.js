@@ -83,7 +83,7 @@ export class Editor extends EventTarget {
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions() }));
     this.#view.dispatch({ effects: EditorView.scrollIntoView(0) });
     if (outline) this.#colour(outline);
-    this.#study();
+    this.study();
   }
 
   focus() {
@@ -128,7 +128,7 @@ export class Editor extends EventTarget {
         if (!docChanged) return;
         if (this.#run) this.#run.changes = this.#run.changes.compose(changes);
         this.#emit("edit");
-        this.#study();
+        this.study();
       }),
     ];
   }
@@ -141,7 +141,8 @@ export class Editor extends EventTarget {
     return isStale() ? undefined : answer;
   }
 
-  async #study() {
+  /** Colours and checks the text. */
+  async study() {
     clearTimeout(this.#checkTimer);
     this.#checkTimer = setTimeout(() => this.#check(), CHECK_DELAY_MS);
     const outline = await this.#ask("outline");

@@ -30,6 +30,7 @@ const computer = new Computer(runtime, settings.machines, editor, () => shelf.pr
 export const { player } = computer;
 const shelf = new Shelf(settings.examples, Object.keys(settings.machines), show, say);
 const about = byId("about").textContent;
+let hasCheckFailed = false;
 
 /** Puts a message over the page, or with none takes it away. @param {string} message */
 function say(message = "") {
@@ -108,10 +109,15 @@ editor.addEventListener("outline", (event) => {
 });
 editor.addEventListener("marks", (event) => {
   const marks = /** @type {CustomEvent<Diagnostic[] | Error>} */ (event).detail;
+  hasCheckFailed = marks instanceof Error;
   if (marks instanceof Error) return showMarks(marks.message, "");
   const kinds = ["error", "warning"].filter((kind) => marks.some(({ severity }) => severity === kind));
   const counts = kinds.map((kind) => counted(marks.filter(({ severity }) => severity === kind).length, kind));
   showMarks(counts.join(", ") || "No mistakes found", kinds[0] ?? "clean");
+});
+// A download that failed the checker may since have worked for Run.
+player.addEventListener("state", () => {
+  if (hasCheckFailed && ["running", "prompt"].includes(player.state)) editor.study();
 });
 byId("marks").onclick = () => editor.listMarks();
 byId("notice")
