@@ -42,7 +42,7 @@ async function startRelay() {
   }
 }
 
-/** Downloads Python once. Its "progress" events have the new `progress` as their `detail`. */
+/** Downloads Python once. A "progress" event says that `progress` has changed. */
 export class Runtime extends EventTarget {
   /** The fraction that has come. */
   progress = 0;
@@ -91,7 +91,7 @@ export class Runtime extends EventTarget {
   /** @param {number} fraction */
   #setProgress(fraction) {
     this.progress = fraction;
-    this.dispatchEvent(new CustomEvent("progress", { detail: fraction }));
+    this.dispatchEvent(new Event("progress"));
   }
 }
 
