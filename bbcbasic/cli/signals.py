@@ -1,5 +1,6 @@
 """Signals, as exceptions: the run unwinds, so that work is kept and the terminal is restored."""
 
+import _thread
 import math
 import signal
 import sys
@@ -36,8 +37,19 @@ def unwinding_on_signals() -> Iterator[None]:
             patience.leaving = True
             raise Signalled(number)
 
+    def on_unraisable(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised in a finalizer. A thread repeats the signal after it."""
+        nonlocal last
+        if isinstance(lost.exc_value, Signalled):
+            last = -math.inf
+            _thread.start_new_thread(_thread.interrupt_main, lost.exc_value.args)
+        else:
+            usual_hook(lost)
+
     with ExitStack() as stack:
         stack.callback(patience.reset)
+        usual_hook, sys.unraisablehook = sys.unraisablehook, on_unraisable
+        stack.callback(setattr, sys, "unraisablehook", usual_hook)
         for number in (getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)):
             if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
                 stack.callback(signal.signal, number, signal.signal(number, unwind))
@@ -50,7 +62,6 @@ def _watch_windows_console() -> object:
     """Make SIGBREAK of Ctrl-Break and of the close button. Gives the handler, for the cache to keep alive."""
     handler = None
     if sys.platform == "win32":
-        import _thread
         import ctypes
 
         def on_event(event: int) -> bool:

@@ -4,10 +4,12 @@ import errno
 import io
 import os
 import stat
-import threading
 import time
+from _thread import start_new_thread
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
@@ -54,17 +56,20 @@ class _BufferedPipe(io.BufferedWriter):
 
 
 class _Pipe(io.RawIOBase):
-    """Each step that can block is left to a thread, since Windows cannot wait for a pipe in any other way."""
+    """Each step that can block is left to a thread, since Windows cannot wait for a pipe in any other way.
+
+    `threading` and `Queue` handle their locks in Python, where a signal's exception can break them.
+    """
 
     _file: BinaryIO
 
     def __init__(self, target: int | str) -> None:
-        self._done = threading.Event()
+        self._is_busy = False
+        self._wakings: SimpleQueue[None] = SimpleQueue()
         self._problem: OSError | None = None
         self._abandoned = False
         if isinstance(target, int):
             self._connect(target)
-            self._done.set()
         else:
             self._start(lambda: self._connect(target))  # a named pipe opens only once it has a reader
 
@@ -80,7 +85,7 @@ class _Pipe(io.RawIOBase):
 
     def flush(self) -> None:
         deadline = time.monotonic() + _GRACE
-        while not (self._abandoned or self._done.wait(_POLL)):
+        while not (self._abandoned or self._wait_for_step()):
             stalled = time.monotonic() > deadline
             try:
                 if patience.attend and not patience.leaving:
@@ -97,7 +102,7 @@ class _Pipe(io.RawIOBase):
         try:
             super().close()
         finally:
-            if self._done.is_set() and hasattr(self, "_file"):
+            if not self._is_busy and hasattr(self, "_file"):
                 self._file.close()
 
     def __del__(self) -> None:
@@ -117,7 +122,16 @@ class _Pipe(io.RawIOBase):
             except OSError as problem:
                 has_gone = problem.errno == errno.EINVAL  # as Windows puts it
                 self._problem = OSError(errno.EPIPE, os.strerror(errno.EPIPE)) if has_gone else problem
-            self._done.set()
+            self._is_busy = False
+            wakings.put(None)
 
-        self._done.clear()
-        threading.Thread(target=attempt, name="bbcrun output", daemon=True).start()
+        wakings = self._wakings = SimpleQueue()
+        self._is_busy = True
+        start_new_thread(attempt, ())
+
+    def _wait_for_step(self) -> bool:
+        """Wait a moment, and say whether it has ended."""
+        if self._is_busy:
+            with suppress(Empty):
+                self._wakings.get(timeout=_POLL)
+        return not self._is_busy

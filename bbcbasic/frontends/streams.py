@@ -4,10 +4,10 @@ import codecs
 import os
 import stat
 import sys
-import threading
+from _thread import start_new_thread
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, Queue
+from queue import Empty, SimpleQueue
 
 from bbcbasic.errors import Halt, Left
 from bbcbasic.frontends.pipes import open_stream
@@ -124,7 +124,7 @@ class StandardInput:
         """The debugger takes its commands here too."""
         self._is_at_end = sys.stdin is None
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
-        self._chunks: Queue[bytes] = Queue()
+        self._chunks: SimpleQueue[bytes] = SimpleQueue()
         self._reading = False
         self._unread = ""
 
@@ -150,8 +150,7 @@ class StandardInput:
             return ""
         if not self._reading:
             self._reading = True
-            # A thread, because Windows cannot wait for a pipe in any other way.
-            threading.Thread(target=self._read_chunk, name="bbcrun input", daemon=True).start()
+            start_new_thread(self._read_chunk, ())  # for the reasons that pipes.py gives
         try:
             chunk = self._chunks.get(timeout=seconds)
         except Empty:

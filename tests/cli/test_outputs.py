@@ -70,6 +70,32 @@ def test_a_signal_is_raised_once_and_as_what_the_compiler_lets_through(name):
     assert caught.value.status == 128 + number
 
 
+def test_a_signal_that_comes_in_a_finalizer_is_not_lost():
+    class Finalized:
+        def __del__(self):
+            signal.raise_signal(signal.SIGTERM)
+
+    with unwinding_on_signals(), pytest.raises(KeyboardInterrupt) as caught:
+        Finalized()
+        for _ in range(1000):
+            time.sleep(0.01)
+    assert caught.value.status == 128 + signal.SIGTERM
+
+
+def test_pipes_wait_in_no_python_code_whose_locks_a_signal_could_break():
+    script = """
+import sys
+from bbcbasic.frontends.streams import Printout, StandardInput
+printout, typing, modules = Printout(), StandardInput(), set()
+sys.setprofile(lambda frame, *_: modules.add(frame.f_globals["__name__"]))
+printout.write(typing.read(30).encode())
+printout.flush()
+sys.setprofile(None)
+print(modules & {"threading", "queue"}, "bbcbasic.frontends.pipes" in modules, end="")"""
+    done = subprocess.run([sys.executable, "-c", script], input=b"x", capture_output=True, timeout=TIME_LIMIT)
+    assert done.stdout == b"xset() True"
+
+
 @pytest.mark.skipif(sys.platform != "win32", reason="these are the Windows console's events")
 @pytest.mark.parametrize(("event", "status"), [(0, 130), (1, 149), (2, 149)], ids=["C", "Break", "close"])
 def test_the_consoles_events_lose_nothing(event, status):
